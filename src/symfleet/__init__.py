@@ -1,0 +1,1 @@
+"""Parallel concolic execution beside AFL++."""

@@ -1,0 +1,1 @@
+"""Trace an input, choose branches, and solve for inputs that take them the other way."""

@@ -1,0 +1,32 @@
+"""What the engine hands back. Importing this does not import Numba."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from symfleet.program import Outcome
+
+BRANCH_MAP_KEYS = 1 << 24
+"""The keys of the branch map are below this number."""
+HIT_MAP_SIZE = 1 << 16
+"""The length of the hit counts that `Engine.observe` returns."""
+
+
+class Candidate(NamedTuple):
+    data: bytes
+    exact: bool
+    """Whether the evaluator has checked it against the path before its branch."""
+    rung: str
+
+
+@dataclass(frozen=True)
+class Exploration:
+    outcome: Outcome
+    """How the run on the explored input ended."""
+    candidates: Iterable[Candidate]
+    """Distinct inputs, built one at a time as they are read."""
+    counters: Counter[str]
+    """Counts and times that add up across inputs. Names are dotted; times end in `_ns`."""
+    silence: str | None = None
+    """Why the run gave nothing to solve, if it did not."""
