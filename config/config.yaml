@@ -1,0 +1,2 @@
+# The full study. README.md in this folder explains every key.
+name: full
