@@ -39,6 +39,10 @@ class ForkServer:
         self._killed_last = False
         self.signal = 0
         """The signal that ended the last run, or 0."""
+        self.child = 0
+        """The process that did the last run."""
+        self.child_waits = False
+        """Whether that process is in persistent mode, and will do the next run too."""
         os.dup2(their_requests, REQUEST_FD)
         os.dup2(their_replies, REPLY_FD)
         try:
@@ -86,13 +90,14 @@ class ForkServer:
     def run(self, seconds: float) -> Outcome:
         """Run the program once. A child that stops itself is in persistent mode, and has succeeded."""
         self.send(self._killed_last)
-        child = self.receive()
+        self.child = self.receive()
         self._killed_last = not self._poll.poll(seconds * 1000)
         if self._killed_last:
             with contextlib.suppress(ProcessLookupError):
-                os.kill(child, signal.SIGKILL)
+                os.kill(self.child, signal.SIGKILL)
         status = self.receive()
         self.signal = os.WTERMSIG(status) if os.WIFSIGNALED(status) else 0
+        self.child_waits = os.WIFSTOPPED(status) and not self._killed_last
         if self._killed_last:
             return Outcome.HANG
         return Outcome.CRASH if self.signal else Outcome.OK

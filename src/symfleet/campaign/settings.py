@@ -1,0 +1,88 @@
+"""Everything that determines a campaign."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from symfleet.concolic.settings import EngineSettings, Seconds
+from symfleet.errors import SymfleetError
+from symfleet.program import Program
+
+Arm = Literal["afl", "concolic", "hybrid", "serial"]
+Count = Annotated[int, msgspec.Meta(ge=1)]
+
+
+class FleetSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """How the cores are shared out. It holds no paths, so `msgspec.convert` reads it from a config."""
+
+    afl_instances: Count | None = None
+    """The AFL++ instances that a hybrid asks for; half of np when None."""
+    max_workers: Count | None = None
+    """A cap on the workers of a hybrid, whose spare cores go to AFL++."""
+    adaptive: bool = True
+    """Whether a hybrid lends the cores of workers that find nothing to AFL++."""
+    workers_per_master: Count = 90
+    max_items: Count | None = None
+    """Stop after this many explorations."""
+    log_queries: bool = False
+    """Have each worker list the branches that it asked the solver about, to measure repeated work."""
+
+
+class AflSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """Additions to what every AFL++ instance is started with."""
+
+    arguments: tuple[str, ...] = ()
+    environment: dict[str, str] = {}
+
+
+class Attachment(msgspec.Struct, frozen=True):
+    """An AFL++ that the user started."""
+
+    fuzzer: str
+    """The instance whose queue is read."""
+    name: str
+    """The concolic side's own folder in the sync folder."""
+
+
+class CampaignSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    arm: Arm
+    """`serial` is `concolic` on one core."""
+    np: Count = 1
+    """The hardware threads that the campaign may use, everything in it included."""
+    seconds: Seconds | None = None
+    """The budget, over all resumes. Without one a campaign runs until it is dry or interrupted."""
+    seed: int = 0
+    """Every AFL++ instance and every worker derives its random seed from this."""
+    seeds: Path | None = None
+    """The folder of first inputs. Only an attached or resumed campaign does without."""
+    program: Program | None = None
+    """The symfleet-cc build. Every arm but `afl` needs it."""
+    afl_program: Program | None = None
+    """The AFL++ build. Without it, `concolic` and `serial` judge novelty by the engine's own hit counts."""
+    cmplog_binary: Path | None = None
+    laf_binary: Path | None = None
+    dictionary: Path | None = None
+    afl_folder: Path | None = None
+    """Where afl-fuzz is. When None it is looked for in AFL_PATH, in results/tools/afl and on PATH."""
+    engine: EngineSettings = EngineSettings()
+    fleet: FleetSettings = FleetSettings()
+    afl: AflSettings = msgspec.field(default_factory=AflSettings)
+    attachment: Attachment | None = None
+    """Makes a `hybrid` join a running AFL++ and start none of its own."""
+    oversubscribe: bool = False
+    """Share the cores with other campaigns, and allow np above their number. Not for measurements."""
+
+    def __post_init__(self) -> None:
+        if self.np < 1:
+            raise SymfleetError(f"np is {self.np}, and must be at least 1.")
+        if self.seconds is not None and not self.seconds > 0:
+            raise SymfleetError(f"the time budget is {self.seconds:g} s, and must be above 0.")
+        if self.arm == "serial" and self.np != 1:
+            raise SymfleetError(f"the serial arm runs at np=1. For np={self.np} use the concolic arm.")
+        if self.arm != "afl" and self.program is None:
+            raise SymfleetError(f"the {self.arm} arm needs a program that symfleet-cc built.")
+        if self.arm in ("afl", "hybrid") and self.afl_program is None:
+            raise SymfleetError(f"the {self.arm} arm needs a program that afl-clang-fast built.")
+        if self.arm == "hybrid" and self.np < 2 and self.attachment is None:
+            raise SymfleetError("a hybrid needs np of at least 2: one core for AFL++ and one for the engine.")
