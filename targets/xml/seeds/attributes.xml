@@ -1,0 +1,1 @@
+<item n="1" name='two' xml:lang="en" xml:space="preserve"> </item>

@@ -1,0 +1,1 @@
+<?style sheet="s"?><!-- note --><text><![CDATA[1 < 2]]></text>

@@ -1,0 +1,31 @@
+from symfleet.build import afl
+from symfleet.build.catalog import AFL_SOURCE, Catalog
+
+CATALOG = Catalog([Path("targets"), Path(workflow.basedir, "targets")], config)
+
+
+rule fetch_source:
+    output:
+        directory("results/sources/{source,[^/]+}"),
+    log:
+        "results/logs/build/sources/{source}.log",
+    localrule: True
+    params:
+        pin=lambda wildcards, output: CATALOG.pin(Path(output[0])),
+    script:
+        "../scripts/fetch_source.py"
+
+
+rule install_afl:
+    input:
+        [] if CATALOG.afl.own else ancient(str(AFL_SOURCE)),
+    output:
+        [afl.FOLDER / name for name in afl.PROGRAMS],
+    log:
+        "results/logs/build/afl.log",
+    threads: 8
+    params:
+        afl=CATALOG.afl,
+        identity=(str(CATALOG.afl.own), CATALOG.afl.digest),
+    script:
+        "../scripts/install_afl.py"
