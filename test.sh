@@ -1,0 +1,12 @@
+#!/bin/sh
+# Sets everything up, then checks style, types and behaviour. Arguments go to pytest.
+set -eu
+cd "$(dirname "$0")"
+scripts/setup
+PATH=$PWD/.venv/bin:$PATH
+set -x
+ruff check
+ruff format --check
+mypy
+snakefmt --check Snakefile workflow
+pytest "$@"
