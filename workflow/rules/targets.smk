@@ -14,7 +14,9 @@ def planned_configuration(wildcards):
 
 
 def planned_compilation(wildcards):
-    return CATALOG.compiled(Path("results/packages", wildcards.package, f"{wildcards.variant}-{wildcards.key}"))
+    return CATALOG.compiled(
+        Path("results/packages", wildcards.package, f"{wildcards.variant}-{wildcards.key}")
+    )
 
 
 def settled(*paths):
@@ -63,7 +65,9 @@ rule compile_package:
 
 rule link_binary:
     input:
-        lambda wildcards: settled(*(tree.folder for tree in planned_build(wildcards).compiled(wildcards.variant))),
+        lambda wildcards: settled(
+            *(tree.folder for tree in planned_build(wildcards).compiled(wildcards.variant))
+        ),
         lambda wildcards: planned_build(wildcards).target.own_files,
         compiler_of,
     output:
@@ -77,3 +81,50 @@ rule link_binary:
         digest=lambda wildcards: planned_build(wildcards).digest(wildcards.variant),
     script:
         "../scripts/link_binary.py"
+
+
+rule check_build:
+    input:
+        lambda wildcards: [planned_build(wildcards).binary(variant) for variant in VARIANTS],
+    output:
+        "results/{place}/checks/{target}.json",
+    log:
+        "results/logs/build/{place}/{target}.check.log",
+    wildcard_constraints:
+        **BUILD_PATTERNS,
+    params:
+        build=planned_build,
+        digest=lambda wildcards: planned_build(wildcards).check_digest,
+    script:
+        "../scripts/check_build.py"
+
+
+rule describe_build:
+    input:
+        lambda wildcards: planned_build(wildcards).check,
+        lambda wildcards: planned_build(wildcards).binary("afl"),
+        lambda wildcards: settled(*(tree.fetched for tree in planned_build(wildcards).configured)),
+        settled(afl.FOLDER / "afl-fuzz"),
+    output:
+        "results/{place}/descriptions/{target}.json",
+    log:
+        "results/logs/build/{place}/{target}.description.log",
+    wildcard_constraints:
+        **BUILD_PATTERNS,
+    params:
+        build=planned_build,
+    script:
+        "../scripts/describe_build.py"
+
+
+rule binaries:
+    """Every target in all four variants, each checked, and the table of them."""
+    input:
+        lambda wildcards: [CATALOG.build(name).description for name in CATALOG.names],
+    output:
+        "results/targets.csv",
+    log:
+        "results/logs/build/targets.log",
+    localrule: True
+    script:
+        "../scripts/targets_table.py"

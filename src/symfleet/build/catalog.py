@@ -41,9 +41,10 @@ class Catalog:
         return self._plan(name, {**self._configured.get(name, {}), **(options or {})})
 
     def labelled(self, name: str, label: str) -> Build:
+        """The build with this label. Options that change no binary are at their defaults."""
         for build in self._builds_of(name):
             if build.label == label:
-                return build
+                return self._plan(name, build.target.choices)
         labels = ", ".join(sorted({build.label for build in self._builds_of(name)} - {""}))
         raise SymfleetError(f"{name} has no build {label!r}; it has {labels or 'only the default one'}")
 

@@ -91,6 +91,11 @@ class Build:
         """Exists once the four binaries have passed their check."""
         return self.folder / "checks" / f"{self.target.name}.json"
 
+    @property
+    def description(self) -> Path:
+        """Its row in the table of targets."""
+        return self.folder / "descriptions" / f"{self.target.name}.json"
+
     @cached_property
     def configured(self) -> list[ConfiguredTree]:
         return [ConfiguredTree(package, Variant(PLAIN, self.afl)) for package in self.target.packages]
@@ -104,6 +109,13 @@ class Build:
     def digest(self, variant: str) -> str:
         """Of everything that the binary is made from."""
         return self._digests[variant]
+
+    @property
+    def check_digest(self) -> str:
+        """Of everything that the check runs: the binaries, how they are called, and their inputs."""
+        target = self.target
+        inputs = [content_digest(folder) for folder in (target.seeds, target.proofs) if folder]
+        return digest_of(self._digests, target.arguments, target.environment, inputs)
 
     @cached_property
     def _digests(self) -> dict[str, str]:

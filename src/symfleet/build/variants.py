@@ -1,22 +1,26 @@
 """The four ways in which a target is compiled."""
 
 import functools
+import re
 import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from symfleet import compiler
 from symfleet.build.afl import Afl
-from symfleet.build.digest import content_digest, digest_of
+from symfleet.build.digest import content_digest, digest_of, source_files
+from symfleet.compiler.header import header_text
 from symfleet.compiler.llvm import llvm_tool
+from symfleet.compiler.native import NATIVE
 
 VARIANTS = ("symcc", "afl", "cmplog", "coverage")
 PLAIN = "plain"
 """The compiler without instrumentation, which configures a tree for all variants."""
 
-_PACKAGE = Path(__file__).parents[1]
-DRIVER_FOLDER = _PACKAGE / "native" / "driver"
-_PASS_SOURCES = (_PACKAGE / "native" / "pass", _PACKAGE / "compiler")
-_RUNTIME_SOURCES = (_PACKAGE / "native" / "runtime",)
+DRIVER_FOLDER = NATIVE / "driver"
+# Macros define the models. This is the use of one, up to the parameters of the function that it names.
+_MODEL_HEAD = re.compile(r"\b[A-Z_]{2,}\([^()]*")
 
 # afl-clang-fast defines this macro by itself. Libraries act on it, so every variant must see it.
 _COMMON_FLAGS = ("-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION=1", "-Qunused-arguments")
@@ -61,16 +65,28 @@ class Variant:
     def compile_digest(self) -> str:
         """Of all that shapes an object file, apart from its source."""
         afl = self.afl.digest if self.uses_afl else None
-        engine = _sources_digest(_PASS_SOURCES) if self.name == "symcc" else None
+        engine = engine_digests().compiling if self.name == "symcc" else None
         return digest_of(self.name, self.flags, self.environment, afl, engine)
 
     @property
     def link_digest(self) -> str:
         """Of all that shapes a binary, apart from its objects."""
-        runtime = _RUNTIME_SOURCES if self.name == "symcc" else ()
-        return digest_of(self.compile_digest, _sources_digest((DRIVER_FOLDER, *runtime)))
+        runtime = engine_digests().linking if self.name == "symcc" else None
+        return digest_of(self.compile_digest, content_digest(DRIVER_FOLDER), runtime)
+
+
+class EngineDigests(NamedTuple):
+    compiling: str
+    linking: str
 
 
 @functools.cache
-def _sources_digest(paths: tuple[Path, ...]) -> str:
-    return digest_of([content_digest(path) for path in paths])
+def engine_digests() -> EngineDigests:
+    """The pass sends calls to the runtime's models, so it depends on their names but not on their bodies."""
+    runtime = NATIVE / "runtime"
+    models = {
+        head for file in source_files(runtime / "models") for head in _MODEL_HEAD.findall(file.read_text())
+    }
+    folders = (NATIVE / "pass", runtime / "include", Path(compiler.__file__).parent)
+    compiling = digest_of([content_digest(folder) for folder in folders], header_text(), sorted(models))
+    return EngineDigests(compiling, content_digest(runtime))
