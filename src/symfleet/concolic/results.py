@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from symfleet.concolic.layout import HIT_MAP_SIZE as HIT_MAP_SIZE
 from symfleet.program import Outcome
 
 BRANCH_MAP_KEYS = 1 << 24
 """The keys of the branch map are below this number."""
-HIT_MAP_SIZE = 1 << 16
-"""The length of the hit counts that `Engine.observe` returns."""
 
 
 class Candidate(NamedTuple):

@@ -1,0 +1,1 @@
+"""symfleet-cc and symfleet-c++: clang with the pass loaded and the runtime linked."""

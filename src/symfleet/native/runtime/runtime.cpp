@@ -1,0 +1,11 @@
+// The tracing runtime, as one translation unit. It has no solver, and needs nothing but libc.
+#include "models/compare.h"
+#include "models/descriptors.h"
+#include "models/memory.h"
+#include "models/numbers.h"
+#include "models/scanf.h"
+#include "models/search.h"
+#include "models/stdio.h"
+#include "models/utmp.h"
+#include "replay.h"
+#include "startup.h"
