@@ -1,7 +1,7 @@
 """What the engine hands back. Importing this does not import Numba."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,6 +17,10 @@ class Candidate(NamedTuple):
     exact: bool
     """Whether the evaluator has checked it against the path before its branch."""
     rung: str
+    position: int = 0
+    """The number of the event that it was solved for, in its parent's trace."""
+    want: int = 0
+    """The value that it should give that event's node."""
 
 
 @dataclass(frozen=True)
@@ -29,3 +33,5 @@ class Exploration:
     """Counts and times that add up across inputs. Names are dotted; times end in `_ns`."""
     silence: str | None = None
     """Why the run gave nothing to solve, if it did not."""
+    asked: Collection[int] = ()
+    """A key for each goal that went down the ladder. Two workers with the same key did the same work."""

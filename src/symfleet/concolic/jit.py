@@ -1,0 +1,32 @@
+"""How kernels are compiled, and the word that they compute with."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+
+from symfleet.cache import cache_entry
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+Word: TypeAlias = Any
+"""An unsigned 64-bit integer. Numba makes a mixed sum signed, so constants beside a word are words too."""
+Record: TypeAlias = Any
+"""One element of a structured array. A kernel gets it by reference."""
+
+word: Callable[[Any], Word] = np.uint64
+integer: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+ZERO, ONE, ALL = word(0), word(1), word(2**64 - 1)
+
+# Numba notices a change to a kernel's own file, but not to the files of the kernels that it calls.
+_CACHE = str(cache_entry("kernels", Path(__file__).parent.rglob("*.py")))
+
+
+def kernel(function: Function) -> Function:
+    """Kernels allocate nothing, so they can do without reference counts."""
+    users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE
+    compiled = numba.njit(cache=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(function)
+    numba.config.CACHE_DIR = users_cache
+    return cast(Function, compiled)

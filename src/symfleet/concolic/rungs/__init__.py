@@ -1,0 +1,1 @@
+"""The ladder. Each goal leaves at the first rung that solves it."""

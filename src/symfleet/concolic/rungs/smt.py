@@ -1,0 +1,120 @@
+"""Asks an SMT solver. One query costs as much as hundreds of inversions, so this rung lives on an allowance."""
+
+import time
+from collections import OrderedDict
+
+import numpy as np
+
+from symfleet.concolic.branch_map import claim_try
+from symfleet.concolic.jit import Record, kernel, word
+from symfleet.concolic.models import apply_change, keep_model
+from symfleet.concolic.rungs.cache import remember
+from symfleet.concolic.rungs.rung import Job, next_goal, sweep
+from symfleet.concolic.rungs.search import mend
+from symfleet.concolic.settings import EngineSettings
+from symfleet.concolic.slicing import slice_goal
+from symfleet.concolic.smtlib import translate
+from symfleet.concolic.solvers import SOLVERS, NoModel
+from symfleet.concolic.trial import HOLDS, assign, settle, undo
+from symfleet.concolic.words import mix
+from symfleet.concolic.workspace import Status
+
+# By effort: the seconds earned for each second that the rest of the engine spends, the size of a query in
+# terms, and how many queries all workers together may spend on one side of a branch.
+SHARE = (0.2, 0.5, 1.0)
+MAX_TERMS = (400, 1500, 6000)
+TRIES_PER_SIDE = (2, 4, 8)
+STARTING_QUERIES = 4
+REFINEMENTS = 4
+REMEMBERED_FAILURES = 1 << 16
+
+
+@kernel
+def _next_query(path: Record, flags: Record, news: Record, tries: int, everywhere: bool) -> bool:
+    while next_goal(path, Status.OPEN.value, True):
+        goal = path.goals[path.goal_number]
+        if (goal.frontier or everywhere) and claim_try(flags, news, mix(goal.side, word(tries)), tries):
+            return True
+    return False
+
+
+@kernel
+def _adopt(path: Record, offsets: Record, values: Record) -> int:
+    """Keeps a solver's model if the evaluator agrees. Returns HOLDS, or a term of the prefix that it breaks."""
+    goal = path.goals[path.goal_number]
+    undo(path)
+    for place in range(len(offsets)):
+        apply_change(path, goal, offsets[place], word(values[place]))
+    path.varied = 0
+    wrong = mend(path, goal)
+    if wrong != HOLDS:
+        return wrong
+    # A solver changes bytes that it need not. The closer to its parent, the more of the input still parses.
+    for place in range(path.touched_count):
+        variable = np.int64(path.touched[place])
+        term = path.terms[variable]
+        value = term.value
+        if term.variable == variable and value != term.traced:
+            assign(path, goal, variable, term.traced)
+            if settle(path, goal) != HOLDS:
+                assign(path, goal, variable, value)
+    remember(path)
+    keep_model(path)
+    return HOLDS
+
+
+class SmtRung:
+    name, exact = "smt", True
+
+    def __init__(self, settings: EngineSettings, rationed: bool = True) -> None:
+        self._ask = SOLVERS[settings.solver]
+        self._limit = settings.solver_timeout
+        self._most_allowance = STARTING_QUERIES * self._limit if rationed else float("inf")
+        self._allowance = self._most_allowance
+        self._failures: OrderedDict[int, NoModel] = OrderedDict()
+
+    def solve(self, job: Job) -> None:
+        earned = SHARE[job.effort] * (time.monotonic() - job.started)
+        self._allowance = min(self._allowance + earned, self._most_allowance)
+        if self._allowance > 0:
+            sweep(job, lambda _: self._solve_next(job))
+            undo(job.path)
+
+    def _solve_next(self, job: Job) -> None:
+        started = time.monotonic()
+        if _next_query(
+            job.path, job.branches.flags, job.branches.news, TRIES_PER_SIDE[job.effort], job.effort > 0
+        ):
+            self._solve_goal(job)
+        self._allowance -= time.monotonic() - started
+        if self._allowance <= 0:
+            job.path["goal_cursor"] = job.path["goal_count"]
+
+    def _solve_goal(self, job: Job) -> None:
+        """The slice may leave conditions out. One that a model breaks is added, and the solver is asked again."""
+        path, goal = job.path, job.path["goals"][job.path["goal_number"]]
+        required: list[int] = []
+        for _ in range(REFINEMENTS):
+            if not slice_goal(path, goal, np.array(required, np.int64), MAX_TERMS[job.effort]):
+                job.counters["smt.too_large"] += 1
+                return
+            wanted = {int(goal["term"]): int(goal["want"])}
+            query = translate(
+                path, path["cone"][: path["cone_count"]], goal["position"], wanted, summarised=True
+            )
+            known = self._failures.get(hash(query.text))
+            answer = known or self._ask(query, min(self._limit, max(job.deadline - time.monotonic(), 1e-3)))
+            job.counters["smt.cached" if known else "smt.queries"] += 1
+            if isinstance(answer, NoModel):
+                job.counters[f"smt.{answer.value}"] += 1
+                self._failures[hash(query.text)] = answer
+                if len(self._failures) > REMEMBERED_FAILURES:
+                    self._failures.popitem(last=False)
+                if answer is NoModel.UNSATISFIABLE:
+                    goal["status"] = Status.IMPOSSIBLE
+                return
+            offsets = np.array([query.variables[name] for name in answer], np.int64)
+            wrong = _adopt(path, offsets, np.array(list(answer.values()), np.int64))
+            if wrong == HOLDS or wrong == goal["term"] or wrong in required:
+                return
+            required.append(wrong)
