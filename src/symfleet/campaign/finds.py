@@ -10,8 +10,8 @@ from symfleet.campaign.layout import Layout
 from symfleet.campaign.manifest import Manifest, read_manifest
 from symfleet.corpus.files import read_json, write_json
 from symfleet.corpus.names import KINDS, Kind, entry_names, field, first_name
+from symfleet.corpus.records import SEED_SOURCE
 
-SEED_SOURCE = "seed"
 _TIMES_FORMAT = 1
 
 

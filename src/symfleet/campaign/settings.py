@@ -1,5 +1,6 @@
 """Everything that determines a campaign."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -43,6 +44,13 @@ class Attachment(msgspec.Struct, frozen=True):
     """The instance whose queue is read."""
     name: str
     """The concolic side's own folder in the sync folder."""
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[A-Za-z0-9_-]{1,32}", self.name) or self.name == self.fuzzer:
+            raise SymfleetError(
+                f"{self.name!r} cannot name the concolic side. Use up to 32 letters, digits, _ or -, "
+                "and not the name of an AFL++ instance."
+            )
 
 
 class CampaignSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):

@@ -9,6 +9,7 @@ from symfleet.corpus.files import read_json
 
 FORMAT = 1
 RUNNING = "running"
+KILLED = "killed"
 
 
 class AflInstance(msgspec.Struct, kw_only=True):
@@ -36,7 +37,7 @@ class Summary(msgspec.Struct, kw_only=True):
     arm: Arm
     np: int
     stop_reason: str = RUNNING
-    """`time`, `dry`, `items`, `interrupted` or `failed`; `running` in the status of a live campaign."""
+    """`time`, `dry`, `items`, `interrupted` or `failed`; a status may also say `running` or `killed`."""
     epoch: int = 1
     seconds: float = 0.0
     budget: float | None = None

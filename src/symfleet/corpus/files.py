@@ -1,7 +1,9 @@
 """Writing files so that a reader, or a resumed campaign, never sees half of one."""
 
+import contextlib
 import errno
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
@@ -63,3 +65,12 @@ def explain(error: SymfleetError | OSError) -> str:
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         text = f"the disk is full ({error}). Free some space, then run the same command to resume."
     return text.encode(errors="replace").decode()
+
+
+@contextlib.contextmanager
+def explained() -> Iterator[None]:
+    """What the operating system refuses is the user's to mend, like any SymfleetError."""
+    try:
+        yield
+    except OSError as error:
+        raise SymfleetError(explain(error)) from error

@@ -1,0 +1,3 @@
+from symfleet.cli import main
+
+main()

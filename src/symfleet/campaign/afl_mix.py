@@ -1,0 +1,77 @@
+"""The command line of each AFL++ instance, after the advice of AFL++'s own manual.
+
+An instance's options depend on its number alone, so the arms of a study run the same instances as far as
+they go.
+"""
+
+import os
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+from symfleet.campaign.layout import fuzzer_name
+from symfleet.campaign.settings import CampaignSettings
+from symfleet.errors import SymfleetError
+from symfleet.fleet.seeding import derive_seed
+
+_SCHEDULES = ("explore", "fast", "exploit", "coe", "rare", "lin", "quad")
+_UNTRIMMED_FROM = 4
+_LAF_INSTANCES = (3, 11, 19)
+_ENVIRONMENT = {
+    "AFL_AUTORESUME": "1",
+    "AFL_FAST_CAL": "1",
+    "AFL_FUZZER_STATS_UPDATE_INTERVAL": "1",
+    "AFL_IGNORE_SEED_PROBLEMS": "1",
+    "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES": "1",
+    "AFL_NO_AFFINITY": "1",
+    "AFL_NO_UI": "1",
+    "AFL_SKIP_CPUFREQ": "1",
+    "AFL_SYNC_TIME": "1",
+}
+
+
+class Recipe(NamedTuple):
+    name: str
+    options: list[str]
+    environment: dict[str, str]
+    binary: Path | None
+    """The laf-intel build, or None for the campaign's AFL++ binary."""
+
+
+def recipe(settings: CampaignSettings, index: int, *, late: bool) -> Recipe:
+    """`late` is for an instance that joins a corpus which others have already grown."""
+    name = fuzzer_name(index)
+    options = ["-p", _SCHEDULES[index % len(_SCHEDULES)]]
+    options += ["-s", str(derive_seed(settings.seed, "afl", index))]
+    environment = dict(_ENVIRONMENT)
+    if index == 0 or late:
+        environment["AFL_IMPORT_FIRST"] = "1"
+    if settings.cmplog_binary and index % 2 == 0:
+        options += ["-c", str(settings.cmplog_binary.absolute()), "-l", "2AT" if index % 4 else "2"]
+    if index % 10 == 5:
+        options += ["-L", "0"]
+    if index % 10 == 7:
+        options += ["-Z"]
+    if index % 5 == 4:
+        options += ["-P", "exploit"]
+    if index >= _UNTRIMMED_FROM and index % 3:
+        environment["AFL_DISABLE_TRIM"] = "1"
+    if settings.dictionary:
+        options += ["-x", str(settings.dictionary.absolute())]
+    binary = settings.laf_binary if index in _LAF_INSTANCES else None
+    return Recipe(name, [*options, *settings.afl.arguments], environment | settings.afl.environment, binary)
+
+
+def find_afl_fuzz(folder: Path | None) -> Path:
+    usual = (os.environ.get("AFL_PATH"), "results/tools/afl", os.environ.get("PATH"))
+    found = (
+        shutil.which(folder / "afl-fuzz")
+        if folder
+        else shutil.which("afl-fuzz", path=os.pathsep.join(filter(None, usual)))
+    )
+    if found is None:
+        raise SymfleetError(
+            f"afl-fuzz is not in {folder or 'AFL_PATH, results/tools/afl or PATH'}. "
+            "Name the folder of your AFL++ with --afl-folder."
+        )
+    return Path(found).absolute()

@@ -1,0 +1,47 @@
+"""What AFL++ says of itself, read from its folder."""
+
+import contextlib
+import struct
+from collections.abc import Iterable
+from pathlib import Path
+
+from symfleet.campaign.summary import AflInstance
+from symfleet.corpus.names import entry_names, field, first_name
+
+
+def read_stats(fuzzer: Path) -> dict[str, str]:
+    """Empty until the instance has run its seeds."""
+    try:
+        text = (fuzzer / "fuzzer_stats").read_text(errors="surrogateescape")
+    except FileNotFoundError:
+        return {}
+    pairs = (line.partition(":") for line in text.splitlines())
+    return {key.strip(): value.strip() for key, _, value in pairs}
+
+
+def refresh(instance: AflInstance, fuzzer: Path) -> None:
+    """Older versions rewrite the file in place. If a part is missing, the last reading stays."""
+    stats = read_stats(fuzzer)
+    with contextlib.suppress(KeyError, ValueError):
+        instance.executions = int(stats["execs_done"])
+        instance.edges = int(stats["edges_found"])
+        instance.total_edges = int(stats["total_edges"])
+        instance.queue = int(stats["corpus_count"])
+        instance.crashes = int(stats["saved_crashes"])
+        instance.hangs = int(stats["saved_hangs"])
+        instance.stability = float(stats["stability"].rstrip("%"))
+
+
+def scanned(fuzzers: Iterable[Path], peer: str) -> int:
+    """How far the furthest instance has read the peer's queue."""
+    furthest = 0
+    for fuzzer in fuzzers:
+        with contextlib.suppress(FileNotFoundError, struct.error):
+            furthest = max(furthest, *struct.unpack("=I", (fuzzer / ".synced" / peer).read_bytes()))
+    return furthest
+
+
+def imported(fuzzers: Iterable[Path], peer: str) -> int:
+    """How many of the peer's entries some instance has taken into its queue."""
+    names = (first_name(name) for fuzzer in fuzzers for name in entry_names(fuzzer / "queue"))
+    return len({field(name, "src") for name in names if field(name, "sync") == peer})

@@ -1,0 +1,31 @@
+"""Mistakes that are caught before a campaign makes its folder."""
+
+import os
+from pathlib import Path
+
+from symfleet.campaign.afl_mix import find_afl_fuzz
+from symfleet.campaign.settings import CampaignSettings
+from symfleet.coverage.signatures import read_signatures
+from symfleet.errors import SymfleetError
+
+
+def check_files(settings: CampaignSettings) -> None:
+    if settings.program:
+        _check_runs(settings.program.binary)
+    for binary in (
+        settings.afl_program and settings.afl_program.binary,
+        settings.cmplog_binary,
+        settings.laf_binary,
+    ):
+        if binary:
+            _check_runs(binary)
+            read_signatures(binary)
+    if settings.dictionary and not settings.dictionary.exists():
+        raise SymfleetError(f"the dictionary {settings.dictionary} does not exist. Check the path after -x.")
+    if settings.arm in ("afl", "hybrid") and not settings.attachment:
+        find_afl_fuzz(settings.afl_folder)
+
+
+def _check_runs(binary: Path) -> None:
+    if not (binary.is_file() and os.access(binary, os.X_OK)):
+        raise SymfleetError(f"{binary} is no executable file. Check the path, and build the program first.")

@@ -1,0 +1,151 @@
+"""What a worker does with a task: run the engine on its input, and triage the candidates."""
+
+import contextlib
+import os
+import time
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from symfleet.concolic.engine import Engine
+from symfleet.concolic.results import HIT_MAP_SIZE
+from symfleet.corpus.store import Store
+from symfleet.coverage.executor import AflExecutor
+from symfleet.coverage.keyset import Delta
+from symfleet.fleet.phases import Phases
+from symfleet.fleet.plan import Plan
+from symfleet.fleet.protocol import SURVEY, Find, Findings, Work
+from symfleet.fleet.seeding import derive_seed
+from symfleet.fleet.triage import Observer, Triage
+from symfleet.fleet.usage import tree_cpu_seconds
+from symfleet.forkserver import ForkServerError
+from symfleet.program import Outcome
+
+_ATTEMPTS = 3
+
+
+class _EngineObserver:
+    """Hit counts from the engine's own build, for a campaign that has no AFL++ binary."""
+
+    signal = 0
+
+    def __init__(self, engine: Engine) -> None:
+        self.counts = np.zeros(HIT_MAP_SIZE, np.uint8)
+        self._engine = engine
+
+    def run(self, data: bytes, seconds: float) -> Outcome:
+        outcome, self.counts = self._engine.observe(data, seconds)
+        return outcome
+
+
+class Explorer:
+    def __init__(
+        self, plan: Plan, rank: int, counters: Counter[str], phases: Phases, told_to_stop: Callable[[], bool]
+    ) -> None:
+        self._plan = plan
+        self._rank = rank
+        self._counters = counters
+        self._phases = phases
+        self._told_to_stop = told_to_stop
+        self._store = Store(plan.state, plan.epoch)
+        self._scratch = plan.host_scratch / str(rank)
+        self._targets = contextlib.ExitStack()
+        self._engines_opened = 0
+        self._triage = Triage(self._start_targets(), self._store, counters)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._targets.close()
+
+    def learn(self, coverage: Delta | None, branches: Delta | None) -> None:
+        if coverage:
+            self._triage.bitmap.merge(coverage.keys)
+        if branches:
+            self._engine.branches.merge(np.array(branches.keys, np.uint32))
+
+    def forget_coverage(self) -> None:
+        self._triage.forget()
+
+    def counters(self, *, final: bool) -> dict[str, int]:
+        seconds = tree_cpu_seconds([os.getpid()])[os.getpid()] if final else time.process_time()
+        return {**self._counters, "worker.cpu_ns": round(seconds * 1e9)}
+
+    def run(self, work: Work, deadline: float) -> Findings:
+        if time.monotonic() >= deadline:
+            return Findings(complete=False)
+        data = self._store.read(work.task.digest)
+        self._phases.charge("worker.read_ns")
+        finds: list[Find] = []
+        for attempt in range(1, _ATTEMPTS + 1):
+            try:
+                return self._attempt(work, data, deadline, finds, afresh=work.retry or attempt > 1)
+            except ForkServerError:
+                self._counters["worker.target_restarts"] += 1
+                self._targets.close()
+                self._triage.observer = self._start_targets()
+        self._counters["worker.tasks_given_up"] += 1
+        return Findings(finds, outcome=Outcome.CRASH)
+
+    def _attempt(self, work: Work, data: bytes, deadline: float, finds: list[Find], afresh: bool) -> Findings:
+        if work.task.effort == SURVEY:
+            findings = self._triage.survey(data)
+            self._phases.charge("worker.survey_ns")
+            return findings
+        if afresh:
+            # The shared branch map holds what the lost attempt solved, whose candidates are gone.
+            with self._open_engine("retry", None) as engine:
+                return self._explore(engine, work, data, deadline, finds)
+        return self._explore(self._engine, work, data, deadline, finds)
+
+    def _explore(
+        self, engine: Engine, work: Work, data: bytes, deadline: float, finds: list[Find]
+    ) -> Findings:
+        start, timeout = time.monotonic(), self._plan.engine.timeout
+        # Half of what is left of the campaign, so that there is time to triage what comes of it.
+        seconds = min(timeout, max(0.01, (deadline - start) / 2))
+        exploration = engine.explore(data, work.task.effort, seconds)
+        solved = time.monotonic()
+        self._counters.update(exploration.counters)
+        self._counters[f"worker.explored.effort{work.task.effort}"] += 1
+        if exploration.silence:
+            self._counters[f"silence.{exploration.silence}"] += 1
+        if self._plan.query_log:
+            with (self._plan.query_log / f"queries-{self._rank}").open("a") as log:
+                log.writelines(f"{work.task.effort} {key}\n" for key in exploration.asked)
+        self._phases.charge("worker.explore_ns")
+
+        stop_at = min(deadline, solved + timeout)
+        complete = self._triage.sift(
+            exploration.candidates,
+            finds,
+            f"{self._rank}-{work.generation}-{work.token}",
+            work.run_limit,
+            lambda: time.monotonic() >= stop_at or self._told_to_stop(),
+        ) and (seconds == timeout or solved - start < seconds)
+        branches = engine.branches.take_news().tolist()
+        self._phases.charge("worker.triage_ns")
+        return Findings(finds, branches if complete else [], complete)
+
+    def _start_targets(self) -> Observer:
+        plan = self._plan
+        with contextlib.ExitStack() as targets:
+            self._engine = targets.enter_context(
+                self._open_engine("engine", plan.host_scratch / "branch-map")
+            )
+            observer: Observer = _EngineObserver(self._engine)
+            if plan.afl_program:
+                observer = targets.enter_context(AflExecutor(plan.afl_program, self._scratch))
+            self._targets = targets.pop_all()
+        return observer
+
+    def _open_engine(self, name: str, shared_map: Path | None) -> Engine:
+        plan, scratch = self._plan, self._scratch / name
+        scratch.mkdir(parents=True, exist_ok=True)
+        self._engines_opened += 1
+        seed = derive_seed(plan.seed, "worker", self._rank, plan.epoch, self._engines_opened)
+        return Engine(plan.program, plan.engine, scratch, seed, shared_map=shared_map)

@@ -1,0 +1,67 @@
+"""What a campaign tells its ranks, and what the root master tells the campaign."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from symfleet.concolic.settings import EngineSettings
+from symfleet.program import Program
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    program: Program
+    afl_program: Program | None
+    engine: EngineSettings
+    seed: int
+
+    state: Path
+    """The shared folder of the store and the journal."""
+    epoch: int
+    seeds: Path
+    peer: Path
+    """The folder of the concolic queue, crashes and hangs."""
+    fuzzers: list[Path]
+    """The AFL++ instances whose queues are read, those not yet started included."""
+    attached: bool
+    query_log: Path | None
+
+    masters: int
+    rank_cpus: list[list[int]]
+    """Empty where the user's launcher has placed the ranks."""
+    parking_beside: int
+    """The number of AFL++ instances that parked workers would join, or 0 for no parking."""
+
+    time_zero: float
+    """The campaign's first launch, on the monotonic clock of the root's host."""
+    seconds: float | None
+    max_items: int | None
+
+    mailbox: Path
+    """A folder on the root's host, through which the campaign and the root master talk."""
+    host_scratch: Path
+    """A folder of this name is made on every host."""
+
+    @property
+    def status_file(self) -> Path:
+        return self.mailbox / "fleet.json"
+
+    @property
+    def stop_file(self) -> Path:
+        return self.mailbox / "stop"
+
+
+class FleetStatus(msgspec.Struct, kw_only=True):
+    counters: dict[str, int] = {}
+    """Of this epoch. The other fields span all epochs."""
+    kept: dict[str, int] = {}
+    edges: int = 0
+    deepest: int = 0
+    waiting: int = 0
+    parked: list[int] = []
+    bad_seeds: dict[str, str] = {}
+    silent_workers: list[int] = []
+    stop_reason: str | None = None
+    failure: str | None = None
+    finished: bool = False

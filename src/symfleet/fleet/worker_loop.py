@@ -1,0 +1,47 @@
+"""A worker rank: the worker's state machine between MPI and the engine."""
+
+import gc
+import time
+from collections import Counter
+
+from symfleet.corpus.files import explain
+from symfleet.errors import SymfleetError
+from symfleet.fleet.explorer import Explorer
+from symfleet.fleet.link import Link
+from symfleet.fleet.phases import Phases
+from symfleet.fleet.plan import Plan
+from symfleet.fleet.protocol import Ack, Envelope, Failure, Revoke, Stop, Tally
+from symfleet.fleet.worker import Worker
+
+
+def serve_as_worker(plan: Plan, link: Link, rank: int, master: int, counters: Counter[str]) -> None:
+    phases = Phases(counters)
+    inbox: list[Envelope] = []
+
+    def told_to_stop() -> bool:
+        """Asked in mid-task, so it only looks: the messages are handled once the task is over."""
+        inbox.extend(link.receive())
+        return any(isinstance(message, Stop | Revoke) for _, message in inbox)
+
+    try:
+        with Explorer(plan, rank, counters, phases, told_to_stop) as explorer:
+            worker = Worker(explorer, time.monotonic)
+            # The collector would otherwise walk all of Numba's objects again and again.
+            gc.freeze()
+            phases.charge("worker.start_ns")
+            while not worker.finished:
+                inbox.extend(link.receive())
+                for _, message in inbox:
+                    worker.receive(message)
+                inbox.clear()
+                phases.charge("worker.sync_ns")
+                worked = worker.step()
+                link.send(Envelope(master, message) for message in worker.outbox)
+                worker.outbox.clear()
+                phases.charge("worker.send_ns")
+                if not worked and not worker.finished:
+                    link.nap()
+                    phases.charge("worker.wait_ns")
+    except (SymfleetError, OSError) as error:
+        farewell = Failure(explain(error)), Ack(0, 0, Tally(0, {}))
+        link.send(Envelope(master, message) for message in farewell)
