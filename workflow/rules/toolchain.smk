@@ -1,7 +1,10 @@
-from symfleet.build import afl
+from pathlib import Path
+
+from symfleet.build import afl, log as build_log
 from symfleet.build.catalog import AFL_SOURCE, Catalog
 
-CATALOG = Catalog([Path("targets"), Path(workflow.basedir, "targets")], config)
+with build_log.explained():
+    CATALOG = Catalog([Path("targets"), Path(workflow.basedir, "targets")], config)
 
 
 rule fetch_source:

@@ -61,12 +61,22 @@ class Log:
 
 
 @contextlib.contextmanager
+def explained() -> Iterator[None]:
+    """Ends on a SymfleetError with its message, where Snakemake would print a traceback. Also a decorator."""
+    try:
+        yield
+    except SymfleetError as error:
+        raise SystemExit(f"error: {error}") from None
+
+
+@contextlib.contextmanager
 def step(log_file: str) -> Iterator[Log]:
-    """One job of the workflow. It ends on a SymfleetError with the message and no traceback."""
+    """One job of the workflow, with an empty log."""
     log = Log(Path(log_file).absolute())
     log.file.write_text("")
-    try:
-        yield log
-    except SymfleetError as error:
-        log.note(f"error: {error}")
-        raise SystemExit(f"error: {error}") from None
+    with explained():
+        try:
+            yield log
+        except SymfleetError as error:
+            log.note(f"error: {error}")
+            raise
