@@ -2,7 +2,7 @@ from pathlib import Path
 
 from snakemake.utils import min_version
 
-min_version("9.0")
+min_version("9.27")
 
 
 configfile: Path(workflow.basedir, "config", "config.yaml")
@@ -10,3 +10,15 @@ configfile: Path(workflow.basedir, "config", "config.yaml")
 
 include: "workflow/rules/toolchain.smk"
 include: "workflow/rules/targets.smk"
+include: "workflow/rules/common.smk"
+include: "workflow/rules/campaigns.smk"
+include: "workflow/rules/replay.smk"
+include: "workflow/rules/analysis.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    """Run the studies in the config's `run`, and write the report."""
+    default_target: True
+    input:
+        study_outputs,

@@ -1,0 +1,50 @@
+import re
+
+from symfleet.analysis.render import write_report, write_tables
+
+WARNING = "Too few rounds to support a conclusion"
+
+
+def render(folder):
+    write_tables(folder)
+    write_report(folder)
+    return (folder / "report.html").read_text(encoding="utf-8")
+
+
+def two_arms(trial, rounds):
+    return [
+        trial(arm, r, 100 + gain * r)
+        for arm, gain in (("afl", 1), ("hybrid", 3))
+        for r in range(1, rounds + 1)
+    ]
+
+
+def test_the_report_draws_a_conclusion_only_from_enough_rounds(store, trial):
+    few, enough = (render(store(two_arms(trial, rounds))) for rounds in (5, 6))
+    assert WARNING in few
+    assert "better on t" not in few
+    assert WARNING not in enough
+    assert "better on t" in enough
+
+
+def test_the_report_needs_no_other_file(store, trial):
+    links = re.findall(r'(?:src|href)="([^"]*)', render(store(two_arms(trial, 2))))
+    assert sum(link.startswith("data:image/png") for link in links) == 2
+    assert all(link.startswith(("data:", "#")) for link in links)
+
+
+def test_a_study_with_no_finished_campaign_says_why_and_keeps_no_old_figure(store, trial):
+    render(store(two_arms(trial, 1)))
+    folder = store([trial("afl", 1, None, status="not_run", reason="it needs 8 cores, and --cores is 2")])
+    assert "it needs 8 cores, and --cores is 2" in render(folder)
+    assert not list((folder / "figures").iterdir())
+    assert (folder / "tables" / "comparisons.csv").read_text().startswith("study,target,metric,arm,")
+
+
+def test_a_users_text_stays_text(store, trial):
+    text = "<b>50% & $x_1$ | \\end\nmore"
+    folder = store([trial("afl", 1, None, status="failed", reason=text)], description=text)
+    assert "<b>" not in render(folder)
+    latex, markdown = ((folder / "tables" / f"problems.{suffix}").read_text() for suffix in ("tex", "md"))
+    assert r"50\% \& \$x\_1\$ \textbar{} \textbackslash{}end more" in latex
+    assert r"\<b\>50% \& \$x\_1\$ \| \\end more |" in markdown

@@ -1,0 +1,46 @@
+rule warm_engine:
+    """Numba must not compile the engine's kernels out of a campaign's budget."""
+    output:
+        touch("results/tools/engine.warm"),
+    log:
+        "results/logs/build/engine.log",
+    params:
+        python=sys.executable,
+        code=code_digest("concolic"),
+    shell:
+        "{params.python:q} -m symfleet.concolic.warm >{log:q} 2>&1"
+
+
+rule campaign:
+    """The output is only a receipt. The campaign's own folder lies beside it, out of Snakemake's reach."""
+    input:
+        campaign_needs,
+    output:
+        f"{CAMPAIGN}/status",
+    log:
+        "results/logs/campaigns/{campaign}.log",
+    priority: lambda wildcards: plan().priority(wildcards.campaign)
+    threads: lambda wildcards: design(wildcards).np
+    params:
+        design=design,
+        config=CONFIG,
+        retry=lambda wildcards: Attempts(design(wildcards).folder).runs_given_up,
+    script:
+        "../scripts/run_campaign.py"
+
+
+for study in CONFIG.studies:
+
+    rule:
+        name:
+            study
+        input:
+            study_outputs,
+
+
+onsuccess:
+    if plan.cache_info().currsize and (failed := plan().failed()):
+        logger.warning(
+            f"{len(failed)} campaigns failed, such as {failed[0]}. The report gives the reasons. "
+            "Run the same command to try them again."
+        )

@@ -1,0 +1,13 @@
+from typing import TYPE_CHECKING
+
+from symfleet.analysis.render import write_report, write_tables
+from symfleet.build.log import step
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with step(snakemake.log[0]):
+    for folder in snakemake.params.folders:
+        write_tables(folder)
+        write_report(folder)
+        print(f"Redrew {folder}")
