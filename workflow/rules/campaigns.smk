@@ -1,16 +1,3 @@
-rule warm_engine:
-    """Numba must not compile the engine's kernels out of a campaign's budget."""
-    output:
-        touch("results/tools/engine.warm"),
-    log:
-        "results/logs/build/engine.log",
-    params:
-        python=sys.executable,
-        code=code_digest("concolic"),
-    shell:
-        "{params.python:q} -m symfleet.concolic.warm >{log:q} 2>&1"
-
-
 rule campaign:
     """The output is only a receipt. The campaign's own folder lies beside it, out of Snakemake's reach."""
     input:

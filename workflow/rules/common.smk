@@ -50,9 +50,7 @@ def design(wildcards):
 def campaign_needs(wildcards):
     """The same for every arm, so that none can start before the others are able to."""
     build = design(wildcards).build
-    return settled(
-        build.check, *map(build.binary, VARIANTS), afl.FOLDER / "afl-fuzz", *rules.warm_engine.output
-    )
+    return settled(build.check, *map(build.binary, VARIANTS), afl.FOLDER / "afl-fuzz")
 
 
 def campaign_files(name, trials):
