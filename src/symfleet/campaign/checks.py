@@ -12,6 +12,13 @@ from symfleet.errors import SymfleetError
 def check_files(settings: CampaignSettings) -> None:
     if settings.program:
         _check_runs(settings.program.binary)
+        if settings.engine.engine == "external":
+            # Only here, since NumPy would delay the start of every campaign.
+            from symfleet.concolic.external import NO_NOVELTY, check_symcc_build
+
+            check_symcc_build(settings.program.binary)
+            if not settings.afl_program:
+                raise SymfleetError(NO_NOVELTY)
     for binary in (
         settings.afl_program and settings.afl_program.binary,
         settings.cmplog_binary,

@@ -55,7 +55,8 @@ def run_launched(settings: CampaignSettings, out: Path, listener: Listener | Non
             with take_folder(settings, out) as folder:
                 if spent := folder.spent(settings.seconds):
                     return spent
-                warm_engine()
+                if settings.engine.engine == "builtin":
+                    warm_engine()
                 return Supervisor(settings, folder, allocation, listener).run(root.launch, [])
     finally:
         root.dismiss()

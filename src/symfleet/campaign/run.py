@@ -30,7 +30,7 @@ def run_campaign(settings: CampaignSettings, out: Path, listener: Listener | Non
         with take_folder(settings, out) as folder:
             if spent := folder.spent(settings.seconds):
                 return spent
-            if settings.arm != "afl":
+            if settings.arm != "afl" and settings.engine.engine == "builtin":
                 warm_engine()
             with claim_cpus(settings.np, shared=shared) as claim:
                 allocation = allocate(settings, claim.cpus)

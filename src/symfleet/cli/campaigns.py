@@ -22,6 +22,7 @@ def explore(
     dictionary: options.Dictionary = None,
     seed: options.Seed = 0,
     timeout: options.Timeout = None,
+    engine: options.Engine = "builtin",
     workers_per_master: Annotated[
         int, typer.Option(min=1, metavar="N", help="Beyond it, masters are added.")
     ] = 90,
@@ -43,6 +44,7 @@ def explore(
         out,
         np,
         timeout,
+        engine,
         quiet,
         arm="concolic",
         seconds=time,
@@ -68,6 +70,7 @@ def hybrid(
     dictionary: options.Dictionary = None,
     seed: options.Seed = 0,
     timeout: options.Timeout = None,
+    engine: options.Engine = "builtin",
     afl_instances: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="[default: half of np]")
     ] = None,
@@ -91,6 +94,7 @@ def hybrid(
         out,
         np,
         timeout,
+        engine,
         quiet,
         arm="hybrid",
         seconds=time,
@@ -119,6 +123,7 @@ def attach(
     afl_binary: Annotated[str | None, options.AFL_BINARY] = None,
     seed: options.Seed = 0,
     timeout: options.Timeout = None,
+    engine: options.Engine = "builtin",
     quiet: options.Quiet = False,
 ) -> None:
     """Join an AFL++ that is already running.
@@ -136,6 +141,7 @@ def attach(
         out,
         np,
         timeout,
+        engine,
         quiet,
         arm="hybrid",
         seconds=time,
@@ -152,11 +158,13 @@ def _program(binary: str, command: list[str]) -> "Program":
     return Program(options.locate(binary), tuple(command[1:]), folder=Path.cwd())
 
 
-def _conduct(out: Path, np: int | None, timeout: float | None, quiet: bool, **fields: Any) -> None:
+def _conduct(
+    out: Path, np: int | None, timeout: float | None, kind: options.Engine, quiet: bool, **fields: Any
+) -> None:
     from symfleet.campaign.settings import CampaignSettings
     from symfleet.cli.conduct import conduct, launcher_ranks
     from symfleet.concolic.settings import EngineSettings
 
-    engine = EngineSettings(timeout=timeout) if timeout else EngineSettings()
+    engine = EngineSettings(engine=kind, timeout=timeout or EngineSettings().timeout)
     np = launcher_ranks() or np or len(os.sched_getaffinity(0))
     conduct(CampaignSettings(np=np, engine=engine, **fields), out, quiet=quiet)

@@ -4,7 +4,7 @@ import math
 import re
 import shutil
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -59,6 +59,12 @@ Timeout = Annotated[
     float | None,
     typer.Option(
         "--timeout", parser=duration, metavar="S", help="The engine's limit for one input.  [default: 30]"
+    ),
+]
+Engine = Annotated[
+    Literal["builtin", "external"],
+    typer.Option(
+        "--engine", help="`external` runs a PROG that a real SymCC built. It needs the AFL++ build."
     ),
 ]
 Oversubscribe = Annotated[

@@ -6,11 +6,11 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from symfleet.concolic.engine import Engine
+from symfleet.concolic.external import ExternalEngine
 from symfleet.concolic.results import HIT_MAP_SIZE
 from symfleet.corpus.store import Store
 from symfleet.coverage.executor import AflExecutor
@@ -24,6 +24,9 @@ from symfleet.fleet.usage import tree_cpu_seconds
 from symfleet.forkserver import ForkServerError
 from symfleet.program import Outcome
 
+if TYPE_CHECKING:
+    from symfleet.concolic.engine import Engine
+
 _ATTEMPTS = 3
 
 
@@ -32,7 +35,7 @@ class _EngineObserver:
 
     signal = 0
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: "Engine | ExternalEngine") -> None:
         self.counts = np.zeros(HIT_MAP_SIZE, np.uint8)
         self._engine = engine
 
@@ -103,7 +106,7 @@ class Explorer:
         return self._explore(self._engine, work, data, deadline, finds)
 
     def _explore(
-        self, engine: Engine, work: Work, data: bytes, deadline: float, finds: list[Find]
+        self, engine: "Engine | ExternalEngine", work: Work, data: bytes, deadline: float, finds: list[Find]
     ) -> Findings:
         start, timeout = time.monotonic(), self._plan.engine.timeout
         # Half of what is left of the campaign, so that there is time to triage what comes of it.
@@ -143,9 +146,14 @@ class Explorer:
             self._targets = targets.pop_all()
         return observer
 
-    def _open_engine(self, name: str, shared_map: Path | None) -> Engine:
+    def _open_engine(self, name: str, shared_map: Path | None) -> "Engine | ExternalEngine":
         plan, scratch = self._plan, self._scratch / name
         scratch.mkdir(parents=True, exist_ok=True)
+        if plan.engine.engine == "external":
+            return ExternalEngine(plan.program, plan.engine, scratch)
+        # Only here, since it imports Numba.
+        from symfleet.concolic.engine import Engine
+
         self._engines_opened += 1
         seed = derive_seed(plan.seed, "worker", self._rank, plan.epoch, self._engines_opened)
         return Engine(plan.program, plan.engine, scratch, seed, shared_map=shared_map)
