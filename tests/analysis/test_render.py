@@ -27,6 +27,11 @@ def test_the_report_draws_a_conclusion_only_from_enough_rounds(store, trial):
     assert "better on t" in enough
 
 
+def test_the_report_says_when_the_machine_was_busy(store, trial):
+    page = render(store([trial("afl", 1, 60, interference=0.4), trial("afl", 2, 60, interference=0.1)]))
+    assert "In 1 of the finished campaigns, other processes took over 15%" in page
+
+
 def test_the_report_needs_no_other_file(store, trial):
     links = re.findall(r'(?:src|href)="([^"]*)', render(store(two_arms(trial, 2))))
     assert sum(link.startswith("data:image/png") for link in links) == 2

@@ -194,5 +194,6 @@ def test_a_failed_campaign_is_shown_and_tried_again(folder):
     assert (failed.status, failed.failed_attempts) == ("failed", 2)
     assert pd.isna(failed.edges)
     assert "fuzzer01" in failed.reason
+    assert f" results/campaigns/{failed.campaign}/failed-2/" in failed.reason
     assert (trials["status"] == "ok").sum() == 4
     assert job_count(snakemake(folder, "--dry-run", *arguments, cores=1), "campaign") == 1

@@ -79,7 +79,19 @@ $defs:
         - type: boolean
         - type: 'null'
         default: null
+      engine:
+        anyOf:
+        - enum:
+          - builtin
+          - external
+        - type: 'null'
+        default: null
       afl:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+      symcc:
         anyOf:
         - type: string
         - type: 'null'
@@ -149,6 +161,13 @@ $defs:
       source_coverage:
         type: boolean
         default: false
+      engine:
+        anyOf:
+        - enum:
+          - builtin
+          - external
+        - type: 'null'
+        default: null
       settings:
         type: object
         propertyNames:
@@ -200,7 +219,11 @@ $defs:
           - type: boolean
         default: {}
       engine:
-        $ref: '#/$defs/EngineSettings'
+        anyOf:
+        - enum:
+          - builtin
+          - external
+        - $ref: '#/$defs/EngineSettings'
         default:
           engine: builtin
           timeout: 30.0

@@ -18,7 +18,7 @@ from symfleet.analysis.survival import survival_curve
 _T = TypeVar("_T")
 _Cells = dict[Cell, pd.DataFrame]
 _STEPS = 200
-_BAND = "a distribution-free 95% interval for the median; up to eight rounds that is their whole range"
+_BAND = "the median's distribution-free 95% interval, or the whole range when there are under six rounds"
 
 
 def plots(stored: Stored, comparisons: pd.DataFrame) -> Iterator[Plot]:

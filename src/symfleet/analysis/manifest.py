@@ -7,6 +7,8 @@ import msgspec
 FORMAT = 1
 """Of `study.json` and the tables beside it."""
 DEFAULT_SETTING = "default"
+FAIR_INTERFERENCE = 0.15
+"""The share of a campaign's cores that other processes can take before it counts as starved."""
 
 
 class Baseline(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

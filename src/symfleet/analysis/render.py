@@ -11,6 +11,7 @@ import yaml
 
 from symfleet.analysis.comparisons import compare
 from symfleet.analysis.figures import plots
+from symfleet.analysis.manifest import FAIR_INTERFERENCE
 from symfleet.analysis.stored import read_stored
 from symfleet.analysis.style import paper_style
 from symfleet.analysis.tables import STUDY, comparisons_table, descriptive_tables
@@ -54,6 +55,8 @@ def write_report(folder: Path) -> None:
         counts=campaigns["status"].value_counts().to_dict(),
         cpu_hours=campaigns["cpu_seconds"].sum() / 3600,
         days=sorted({started[:10] for started in campaigns["started"].dropna()}),
+        fair_interference=FAIR_INTERFERENCE,
+        starved=(campaigns["interference"] > FAIR_INTERFERENCE).sum(),
         shortfall=shortfall(comparisons),
         verdicts=list(verdicts(comparisons)),
         comparisons=comparisons_table(comparisons),

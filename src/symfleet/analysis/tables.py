@@ -108,7 +108,8 @@ def descriptive_tables(stored: Stored) -> dict[str, Table]:
             "source-coverage",
             "Source coverage",
             "Lines and branch outcomes that the queue reaches on the coverage build, by llvm-cov: the mean "
-            "and standard deviation over finished rounds.",
+            "and standard deviation over finished rounds. The annotated source of each first round is in "
+            "results/campaigns/<campaign>/source-report/index.html.",
             summaries.source_coverage(stored),
             _ROUNDS,
             _spread("Lines", "lines"),

@@ -1,7 +1,7 @@
 """What the comparisons show, in a sentence for each family of them."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -25,17 +25,23 @@ class Verdict(NamedTuple):
 
 def verdicts(comparisons: pd.DataFrame) -> Iterator[Verdict]:
     headline = comparisons[comparisons["metric"].isin(_HEADLINE_METRICS)]
-    for _, family in headline.groupby([*FAMILY, "np"], sort=False):
+    for _, family in headline.groupby([*FAMILY, "np", "baseline_np"], sort=False):
         row = family.iloc[0]
         arm = series_name(row["arm"], row["setting"])
         baseline = series_name(row["baseline"], row["baseline_setting"])
         outcomes = [
             f"{phrase} {', '.join(targets)}"
             for verdict, phrase in _PHRASES.items()
-            if (targets := list(dict.fromkeys(family.loc[family["verdict"] == verdict, "target"])))
+            if (targets := list(map(_with_size, family[family["verdict"] == verdict].to_dict("records"))))
         ]
-        contrast = f"{arm} against {baseline} at np = {row['np']}, {METRICS[row['metric']]}"
+        baseline += "" if row["baseline_np"] == row["np"] else f" at np = {row['baseline_np']}"
+        contrast = f"At np = {row['np']}, {arm} against {baseline} in {METRICS[row['metric']]}"
         yield Verdict(row["study"], contrast, "; ".join(outcomes))
+
+
+def _with_size(row: Mapping[Any, Any]) -> str:
+    size = f"{row['ratio'] - 1:+.1%}" if row["metric"] == "edges" else f"{row['mean_difference']:+.1f}"
+    return f"{row['target']} ({size})"
 
 
 def shortfall(comparisons: pd.DataFrame) -> str | None:

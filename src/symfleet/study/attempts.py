@@ -54,10 +54,15 @@ class Attempts:
 
     def close(self, record: Record) -> None:
         """Keep the running attempt for good."""
+        home = self.finished
+        if record.failure:
+            home = self.folder / f"failed-{max(map(_number, self.failed), default=0) + 1}"
+            # The message may point to a log, which is about to move.
+            failure = record.failure.replace(str(self.running.absolute()), str(home))
+            record = msgspec.structs.replace(record, failure=failure)
         self.running.mkdir(exist_ok=True)
         write_json(self.running / _RECORD, record)
-        next_failure = self.folder / f"failed-{max(map(_number, self.failed), default=0) + 1}"
-        self.running.rename(next_failure if record.failure else self.finished)
+        self.running.rename(home)
 
 
 def read_record(attempt: Path) -> Record:

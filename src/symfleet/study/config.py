@@ -2,11 +2,11 @@
 
 import difflib
 from collections.abc import Collection, Mapping
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
-from symfleet.analysis.manifest import DEFAULT_SETTING, Baseline
+from symfleet.analysis.manifest import DEFAULT_SETTING, FAIR_INTERFERENCE, Baseline
 from symfleet.build.recipe import Name
 from symfleet.campaign.settings import AflSettings, Arm, FleetSettings
 from symfleet.concolic.settings import EngineSettings
@@ -24,6 +24,7 @@ Names = Annotated[tuple[Name, ...], _SOME]
 Arms = Annotated[tuple[Arm, ...], _SOME]
 Sizes = Annotated[tuple[Annotated[int, msgspec.Meta(ge=1)], ...], _SOME]
 Rounds = Annotated[int, msgspec.Meta(ge=1, le=MAX_ROUNDS)]
+EngineName = Literal["builtin", "external"]
 Budget = Annotated[float, msgspec.Meta(ge=1, le=MAX_SECONDS)]
 
 
@@ -33,9 +34,16 @@ class Setting(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=T
     targets: Names | None = None
     arms: Arms | None = None
     options: dict[str, str | bool] = {}
-    engine: EngineSettings = EngineSettings()
+    engine: EngineSettings | EngineName = EngineSettings()
     fleet: FleetSettings = FleetSettings()
     afl: AflSettings = msgspec.field(default_factory=AflSettings)
+
+    @property
+    def engine_settings(self) -> EngineSettings:
+        return EngineSettings(engine=self.engine) if isinstance(self.engine, str) else self.engine
+
+    def with_engine(self, name: EngineName) -> "Setting":
+        return msgspec.structs.replace(self, engine=msgspec.structs.replace(self.engine_settings, engine=name))
 
 
 class Study(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -48,6 +56,7 @@ class Study(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tru
     rounds: Rounds = 20
     seconds: Budget = 300.0
     source_coverage: bool = False
+    engine: EngineName | None = None
     settings: Annotated[dict[Name, Setting], _SOME] = msgspec.field(
         default_factory=lambda: {DEFAULT_SETTING: Setting()}
     )
@@ -61,7 +70,7 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
     series: str = ""
     run: Names
     studies: dict[Name, Study]
-    max_interference: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.15
+    max_interference: Annotated[float, msgspec.Meta(ge=0, le=1)] = FAIR_INTERFERENCE
 
     targets: Names | None = None
     arms: Arms | None = None
@@ -69,16 +78,22 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
     rounds: Rounds | None = None
     seconds: Budget | None = None
     source_coverage: bool | None = None
+    engine: EngineName | None = None
 
     afl: str | None = None
+    symcc: str | None = None
     source_mirror: str | None = None
     target_options: dict[str, dict[str, str | bool]] | None = None
 
     def study(self, name: str) -> Study:
-        """The study with the top-level keys in place of its own."""
+        """The study with the top-level keys in place of its own, and its engine in every setting."""
         shared = (key for key in Study.__struct_fields__ if key in self.__struct_fields__)
         overrides = {key: value for key in shared if (value := getattr(self, key)) is not None}
-        return msgspec.structs.replace(self.studies[name], **overrides)
+        study = msgspec.structs.replace(self.studies[name], **overrides)
+        if not study.engine:
+            return study
+        settings = {label: setting.with_engine(study.engine) for label, setting in study.settings.items()}
+        return msgspec.structs.replace(study, settings=settings)
 
 
 def parse_config(document: Mapping[str, Any]) -> Config:

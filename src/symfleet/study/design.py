@@ -53,7 +53,7 @@ class Design:
     def name(self) -> str:
         """Designs that would run the same campaign have the same name, whatever study they are from."""
         tuning = (
-            (self.setting.engine, self.setting.fleet) if self.arm != "afl" else None,
+            (self.setting.engine_settings, self.setting.fleet) if self.arm != "afl" else None,
             self.setting.afl if self.arm in ("afl", "hybrid") else None,
         )
         binaries = [self.build.digest(variant) for variant in _VARIANTS[self.arm]]
@@ -80,7 +80,7 @@ class Design:
             cmplog_binary=binaries.get("cmplog"),
             dictionary=target.dictionary,
             afl_folder=self.build.afl.program("afl-fuzz").parent,
-            engine=self.setting.engine,
+            engine=self.setting.engine_settings,
             fleet=self.setting.fleet,
             afl=self.setting.afl,
         )

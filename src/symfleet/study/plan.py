@@ -17,7 +17,7 @@ from symfleet.study.config import Config
 from symfleet.study.design import Design, Subject
 
 # A rough figure: each core keeps a queue of a few thousand small files.
-_DISK_BYTES_PER_CORE = 20e6
+_DISK_BYTES_PER_CORE = 10e6
 _T = TypeVar("_T")
 
 
@@ -125,7 +125,8 @@ def _trials(config: Config, name: str, catalog: Catalog) -> Iterator[Trial]:
         cells = []
         for setting_name, setting in study.settings.items():
             if target in (setting.targets or study.targets):
-                subject = Subject(catalog.build(target, setting.options))
+                external = setting.engine_settings.engine == "external"
+                subject = Subject(catalog.build(target, setting.options, external=external))
                 arms = [arm for arm in study.arms if arm in (setting.arms or study.arms)]
                 sized = {(1 if arm == "serial" else np, arm): None for np in study.np for arm in arms}
                 cells += [(np, setting_name, arm, subject) for np, arm in sized]
