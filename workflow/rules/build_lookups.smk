@@ -1,10 +1,10 @@
 # From the wildcards of a build rule to its planned step.
 
 from symfleet.build.recipe import NAME_PATTERN
-from symfleet.build.variants import VARIANTS, Variant
+from symfleet.build.variants import ALL_VARIANTS, VARIANTS, Variant
 
 # results/bin holds the default builds, and results/builds/<option>=<choice>,... the others.
-BUILD_PATTERNS = {"place": r"bin|builds/[^/]+", "target": NAME_PATTERN, "variant": "|".join(VARIANTS)}
+BUILD_PATTERNS = {"place": r"bin|builds/[^/]+", "target": NAME_PATTERN, "variant": "|".join(ALL_VARIANTS)}
 
 
 @build_log.explained()

@@ -13,6 +13,8 @@ import msgspec
 from symfleet.build.log import Log, clean_environment
 from symfleet.build.target import Target
 from symfleet.compiler.llvm import llvm_tool
+from symfleet.concolic.external import ExternalEngine
+from symfleet.concolic.settings import EngineSettings
 from symfleet.concolic.tracer import probe
 from symfleet.coverage.executor import AflExecutor
 from symfleet.errors import SymfleetError
@@ -47,8 +49,8 @@ class _Run(NamedTuple):
         return f"{self.ending} after printing {printed}" if self.exited and self.output else self.ending
 
 
-def check(target: Target, binaries: Mapping[str, Path], log: Log) -> Checked:
-    """`binaries` has one for each variant."""
+def check(target: Target, binaries: Mapping[str, Path], log: Log, *, external: bool = False) -> Checked:
+    """`binaries` has one for each variant. With `external`, a real SymCC compiled the `symcc` variant."""
     with tempfile.TemporaryDirectory(prefix="symfleet-") as name:
         scratch = Path(name)
         (empty := scratch / "empty").mkdir()
@@ -58,7 +60,7 @@ def check(target: Target, binaries: Mapping[str, Path], log: Log) -> Checked:
         total_edges, seed_edges = _count_edges(programs["afl"], seeds, scratch)
         _count_edges(programs["cmplog"], seeds, scratch)
         _check_cmplog(binaries["cmplog"], binaries["afl"])
-        _check_engine(programs["symcc"], seeds, scratch)
+        (_check_external_engine if external else _check_engine)(programs["symcc"], seeds, scratch)
         proofs = sorted(target.proofs.iterdir()) if target.proofs else []
         for proof in proofs:
             _check_proof(proof, programs, scratch)
@@ -68,13 +70,15 @@ def check(target: Target, binaries: Mapping[str, Path], log: Log) -> Checked:
 def _run(program: Program, file: Path, scratch: Path) -> _Run:
     # A program may change the file that it is given.
     (given := scratch / "input").write_bytes(data := file.read_bytes())
+    # A real SymCC build solves unless it is told not to.
+    settings = {"LLVM_PROFILE_FILE": str(scratch / "profile"), "SYMCC_NO_SYMBOLIC_INPUT": "1"}
     try:
         finished = subprocess.run(
             program.command(given),
             input=data if program.reads_stdin else b"",
             capture_output=True,
             cwd=program.folder,
-            env={**clean_environment(), **program.environment, "LLVM_PROFILE_FILE": str(scratch / "profile")},
+            env={**clean_environment(), **program.environment, **settings},
             timeout=RUN_SECONDS,
         )
     except subprocess.TimeoutExpired:
@@ -142,12 +146,18 @@ def _check_cmplog(cmplog: Path, plain: Path) -> None:
 
 
 def _check_engine(program: Program, seeds: list[Path], scratch: Path) -> None:
-    if not any(probe(program, seed.read_bytes(), scratch).input_bytes for seed in seeds):
-        source = "standard input" if program.reads_stdin else "the file that @@ names"
-        raise SymfleetError(
-            f"no input byte reaches the engine in {program.binary}: on no seed does it read {source}. "
-            "Check `arguments` in target.yaml."
-        )
+    for seed in seeds:
+        if (probed := probe(program, seed.read_bytes(), scratch)).input_bytes:
+            return
+    raise SymfleetError(f"no input byte reaches the engine in {program.binary}: {probed.silence}")
+
+
+def _check_external_engine(program: Program, seeds: list[Path], scratch: Path) -> None:
+    with ExternalEngine(program, EngineSettings(timeout=RUN_SECONDS), scratch) as engine:
+        for seed in seeds:
+            if not (silence := engine.explore(seed.read_bytes()).silence):
+                return
+    raise SymfleetError(f"no input byte reaches the engine in {program.binary}: {silence}")
 
 
 def _check_proof(proof: Path, programs: Mapping[str, Program], scratch: Path) -> None:

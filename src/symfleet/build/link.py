@@ -14,7 +14,7 @@ _CXX_SUFFIXES = (".cc", ".cpp", ".cxx", ".C")
 
 def link(build: Build, variant_name: str, log: Log) -> None:
     target = build.target
-    variant = Variant(variant_name, build.afl)
+    variant = build.variant(variant_name)
     trees = build.compiled(variant_name)
     includes = [f"-I{tree.folder.absolute() / name}" for tree in trees for name in tree.package.include]
 

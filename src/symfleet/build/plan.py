@@ -11,8 +11,9 @@ from pathlib import Path
 from symfleet.build.afl import Afl
 from symfleet.build.digest import RESULTS, content_digest, digest_of, files_digest, source_files
 from symfleet.build.recipe import Package, Pin
+from symfleet.build.symcc import Symcc
 from symfleet.build.target import Target
-from symfleet.build.variants import PLAIN, VARIANTS, Variant
+from symfleet.build.variants import ALL_VARIANTS, PLAIN, VARIANTS, Variant
 
 # Raise this when a change to the build steps changes what they make from the same inputs.
 _STEPS_VERSION = 1
@@ -70,11 +71,16 @@ class Build:
 
     target: Target
     afl: Afl
+    symcc: Symcc | None = None
+    """For the external engine, the compiler of the `symcc` variant."""
+
+    def variant(self, name: str) -> Variant:
+        return Variant(name, self.afl, self.symcc)
 
     @property
     def label(self) -> str:
         """Names the options that change the binaries. It is empty for the default build."""
-        choices = dict(self.target.choices)
+        choices = self.target.choices | ({"engine": "external"} if self.symcc else {})
         if "source" in choices:
             choices["source"] = digest_of(choices["source"])[:_SHORT]
         return ",".join(f"{option}={choice}" for option, choice in sorted(choices.items()))
@@ -101,7 +107,7 @@ class Build:
         return [ConfiguredTree(package, Variant(PLAIN, self.afl)) for package in self.target.packages]
 
     def compiled(self, variant: str) -> list[CompiledTree]:
-        trees = [CompiledTree(base.package, Variant(variant, self.afl), base) for base in self.configured]
+        trees = [CompiledTree(base.package, self.variant(variant), base) for base in self.configured]
         if self.target.patches:
             trees[0] = CompiledTree(trees[0].package, trees[0].variant, trees[0], self.target.patches)
         return trees
@@ -115,7 +121,9 @@ class Build:
         """Of everything that the check runs: the binaries, how they are called, and their inputs."""
         target = self.target
         inputs = [content_digest(folder) for folder in (target.seeds, target.proofs) if folder]
-        return digest_of(self._digests, target.arguments, target.environment, inputs)
+        return digest_of(
+            [self.digest(variant) for variant in VARIANTS], target.arguments, target.environment, inputs
+        )
 
     @cached_property
     def _digests(self) -> dict[str, str]:
@@ -126,7 +134,7 @@ class Build:
         own = (_STEPS_VERSION, files, uses, target.built_program, target.flags, target.confine)
         return {
             variant: digest_of(
-                own, [tree.digest for tree in self.compiled(variant)], Variant(variant, self.afl).link_digest
+                own, [tree.digest for tree in self.compiled(variant)], self.variant(variant).link_digest
             )
-            for variant in VARIANTS
+            for variant in ALL_VARIANTS
         }

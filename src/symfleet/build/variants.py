@@ -1,4 +1,4 @@
-"""The four ways in which a target is compiled."""
+"""The ways in which a target is compiled."""
 
 import functools
 import re
@@ -10,11 +10,14 @@ from typing import NamedTuple
 from symfleet import compiler
 from symfleet.build.afl import Afl
 from symfleet.build.digest import content_digest, digest_of, source_files
+from symfleet.build.symcc import Symcc
 from symfleet.compiler.header import header_text
 from symfleet.compiler.llvm import llvm_tool
 from symfleet.compiler.native import NATIVE
 
 VARIANTS = ("symcc", "afl", "cmplog", "coverage")
+ALL_VARIANTS = (*VARIANTS, "laf")
+"""`laf` splits comparisons into bytes. It is built only when asked for, and is not checked."""
 PLAIN = "plain"
 """The compiler without instrumentation, which configures a tree for all variants."""
 
@@ -30,17 +33,24 @@ _FLAGS = {
     "symcc": _FUZZING_FLAGS,
     "afl": _FUZZING_FLAGS,
     "cmplog": _FUZZING_FLAGS,
+    "laf": _FUZZING_FLAGS,
     "coverage": ("-O0", "-g0", "-fprofile-instr-generate", "-fcoverage-mapping"),
 }
 # AFL_DONT_OPTIMIZE only keeps the wrapper from adding flags to the ones above.
 _AFL_SETTINGS = {"AFL_QUIET": "1", "AFL_DONT_OPTIMIZE": "1"}
-_SETTINGS = {"afl": _AFL_SETTINGS, "cmplog": {**_AFL_SETTINGS, "AFL_LLVM_CMPLOG": "1"}}
+_SETTINGS = {
+    "afl": _AFL_SETTINGS,
+    "cmplog": {**_AFL_SETTINGS, "AFL_LLVM_CMPLOG": "1"},
+    "laf": {**_AFL_SETTINGS, "AFL_LLVM_LAF_ALL": "1"},
+}
 
 
 @dataclass(frozen=True)
 class Variant:
     name: str
     afl: Afl
+    symcc: Symcc | None = None
+    """Takes the place of symfleet-cc."""
 
     @property
     def uses_afl(self) -> bool:
@@ -57,21 +67,27 @@ class Variant:
     def compiler(self, cxx: bool) -> Path:
         if self.uses_afl:
             return self.afl.program("afl-clang-fast++" if cxx else "afl-clang-fast")
+        if self.name == "symcc" and self.symcc:
+            return self.symcc.compiler(cxx)
         if self.name == "symcc":
             return Path(sysconfig.get_path("scripts"), "symfleet-c++" if cxx else "symfleet-cc")
         return llvm_tool("clang++" if cxx else "clang")
 
     @property
+    def _engine(self) -> "EngineDigests":
+        return EngineDigests(self.symcc.digest, self.symcc.digest) if self.symcc else engine_digests()
+
+    @property
     def compile_digest(self) -> str:
         """Of all that shapes an object file, apart from its source."""
         afl = self.afl.digest if self.uses_afl else None
-        engine = engine_digests().compiling if self.name == "symcc" else None
+        engine = self._engine.compiling if self.name == "symcc" else None
         return digest_of(self.name, self.flags, self.environment, afl, engine)
 
     @property
     def link_digest(self) -> str:
         """Of all that shapes a binary, apart from its objects."""
-        runtime = engine_digests().linking if self.name == "symcc" else None
+        runtime = self._engine.linking if self.name == "symcc" else None
         return digest_of(self.compile_digest, content_digest(DRIVER_FOLDER), runtime)
 
 
