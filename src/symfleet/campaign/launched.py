@@ -22,7 +22,7 @@ from symfleet.campaign.settings import CampaignSettings
 from symfleet.campaign.summary import Summary
 from symfleet.campaign.supervisor import Listener, Supervisor
 from symfleet.campaign.warden import Warden
-from symfleet.campaign.warmup import warm_engine
+from symfleet.concolic.warm import warm_engine
 from symfleet.corpus.files import explained
 from symfleet.corpus.filesystem import try_lock
 from symfleet.errors import SymfleetError

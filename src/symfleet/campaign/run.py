@@ -10,7 +10,7 @@ from symfleet.campaign.mpirun import Mpirun
 from symfleet.campaign.settings import CampaignSettings
 from symfleet.campaign.summary import Summary
 from symfleet.campaign.supervisor import Listener, Supervisor
-from symfleet.campaign.warmup import warm_engine
+from symfleet.concolic.warm import warm_engine
 from symfleet.corpus.files import explained
 
 __all__ = ["Summary", "run_campaign"]
