@@ -7,8 +7,6 @@ meets the same conditional jump or switch (same site, same depth of calls, same 
 Flips of selects, addresses and decisions inside libc take time but are not counted.
 """
 
-import contextlib
-import os
 import sys
 import tempfile
 import time
@@ -24,7 +22,7 @@ from symfleet.concolic.layout import EventKind
 from symfleet.concolic.results import Candidate
 from symfleet.concolic.settings import EngineSettings
 from symfleet.concolic.tracer import Tracer
-from symfleet.concolic.warm import warm
+from symfleet.concolic.warm import warm_engine
 
 MIN_SECONDS = 2.0
 
@@ -34,24 +32,27 @@ def cpu_seconds() -> float:
     return time.process_time() + sum(sum(times[:4]) for times in servers)
 
 
-def branches(tracer: Tracer, data: bytes) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The place, the kind and the outcome of each event."""
-    tracer.run(data, 1.0)
+Events = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+
+def last_events(tracer: Tracer) -> Events:
+    """The place, the kind and the outcome of each event of the last run."""
     trace = tracer.trace.record
     events = trace["events"][: trace["counts"]["events"]]
     places = events["site"].astype(np.uint64) << 32 | events["context"]
     return places, events["kind"].copy(), trace["nodes"]["value"][events["node"]]
 
 
-def count_flips(tracer: Tracer, seed: bytes, candidates: list[Candidate]) -> Counter[str]:
-    places, kinds, _ = branches(tracer, seed)
+def count_flips(tracer: Tracer, parent: Events, candidates: list[Candidate]) -> Counter[str]:
+    places, kinds, _ = parent
     counts: Counter[str] = Counter()
     for candidate in {candidate.data: candidate for candidate in candidates}.values():
         if kinds[candidate.position] > EventKind.SWITCH:
             continue
         place = places[candidate.position]
         turn = np.count_nonzero(places[: candidate.position] == place)
-        new_places, _, outcomes = branches(tracer, candidate.data)
+        tracer.run(candidate.data, 1.0)
+        new_places, _, outcomes = last_events(tracer)
         flipped = outcomes[new_places == place][turn : turn + 1].tolist() == [candidate.want]
         counts.update(flips=flipped, exact=candidate.exact, exact_flips=candidate.exact and flipped)
     return counts
@@ -66,26 +67,24 @@ def measure(name: str, scratch: Path) -> None:
     seconds, passes = 0.0, 0
     while seconds < MIN_SECONDS:
         with Engine(program, EngineSettings(), scratch, seed=0) as engine:
-            found, counters = [], Counter[str]()
+            found = []
             started = cpu_seconds()
             for seed in seeds:
                 exploration = engine.explore(seed)
-                found.append(list(exploration.candidates))
-                counters += exploration.counters
+                found.append((last_events(engine.tracer), list(exploration.candidates)))
                 engine.branches.flags[engine.branches.take_news()] = 0
             seconds, passes = seconds + cpu_seconds() - started, passes + 1
-    with contextlib.closing(Tracer(program, scratch)) as tracer:
-        counts = sum((count_flips(tracer, *pair) for pair in zip(seeds, found, strict=True)), Counter())
+            if seconds >= MIN_SECONDS:
+                counts = sum((count_flips(engine.tracer, *pair) for pair in found), Counter[str]())
     print(
-        f"| {name} | {len(seeds)} | {sum(map(len, found)):,} | {counts['flips']:,} | {seconds / passes:.3f} "
+        f"| {name} | {len(seeds)} | {sum(len(made) for _, made in found):,} | {counts['flips']:,} "
+        f"| {seconds / passes:.3f} "
         f"| {counts['flips'] * passes / seconds:,.0f} | {counts['exact_flips'] / counts['exact']:.0%} |"
     )
-    if os.environ.get("VERBOSE"):
-        print(dict(sorted(counters.items())))
 
 
 def main() -> None:
-    warm()
+    warm_engine()
     print(
         "| Target | Seeds | Candidates | Flips | CPU seconds | Flips a CPU second | Exact models that flip |"
     )

@@ -9,7 +9,7 @@ from symfleet.forkserver import REPLY_FD, REQUEST_FD
 from symfleet.program import MAX_INPUT_BYTES
 
 _C_TYPES = {"u1": "uint8_t", "u4": "uint32_t", "u8": "uint64_t"}
-_ENUMS: tuple[type[enum.IntEnum], ...] = (Op, layout.EventKind, layout.NoteKind)
+_ENUMS: tuple[type[enum.IntEnum], ...] = (Op, layout.EventKind, layout.NodeFlag, layout.NoteKind)
 
 
 def _definitions() -> str:
@@ -18,6 +18,7 @@ def _definitions() -> str:
         "MAX_NODES": layout.MAX_NODES,
         "MAX_EVENTS": layout.MAX_EVENTS,
         "MAX_TABLE_ROWS": layout.MAX_TABLE_ROWS,
+        "MAX_MISMATCHES": layout.MAX_MISMATCHES,
         "MAX_NOTES": layout.MAX_NOTES,
         "MAX_INPUT_BYTES": MAX_INPUT_BYTES,
         "REQUEST_FD": REQUEST_FD,

@@ -29,27 +29,27 @@ class Engine:
         shared_map: Path | None = None,
     ) -> None:
         self._timeout = settings.timeout
-        self._tracer = Tracer(program, scratch)
+        self.tracer = Tracer(program, scratch)
         self.branches = BranchMap(shared_map)
         self._ladder = Ladder(usual_rungs(settings), self.branches, seed)
 
     def explore(self, data: bytes, effort: int = 0, seconds: float | None = None) -> Exploration:
         seconds = self._timeout if seconds is None else min(seconds, self._timeout)
-        started, trace = time.monotonic(), self._tracer.trace
+        started, trace = time.monotonic(), self.tracer.trace
         counters: Counter[str] = Counter()
         with timed(counters, "stage.trace"):
-            outcome = self._tracer.run(data, TRACING_SHARE * seconds)
+            outcome = self.tracer.run(data, TRACING_SHARE * seconds)
         counters.update(trace.counters())
         candidates = self._ladder.climb(trace.record, data, effort, started, started + seconds, counters)
-        silence = trace.silence(self._tracer.input_name)
+        silence = trace.silence(self.tracer.input_name)
         return Exploration(outcome, candidates, counters, silence, self._ladder.goals["key"].copy())
 
     def observe(self, data: bytes, seconds: float) -> tuple[Outcome, NDArray[np.uint8]]:
         """Runs an input concretely. The hit counts last until the next run."""
-        return self._tracer.run(data, seconds, symbolic=False), self._tracer.trace.hits
+        return self.tracer.run(data, seconds, symbolic=False), self.tracer.trace.hits
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._tracer.close()
+        self.tracer.close()

@@ -15,6 +15,7 @@ from symfleet.concolic.workspace import MAX_GOALS, Status, random_below
 FRONTIER_TRIES = 24
 FRONTIER_TRIES_PER_INPUT = 2
 SAMPLED_GOALS = 1024
+DISTINCT_TURNS = 8
 
 
 @kernel
@@ -47,7 +48,7 @@ def _consider(
     if path.goal_count == MAX_GOALS:
         return
     if event.kind <= EventKind.SWITCH:
-        frontier = not flags[word(event.site) % word(HIT_MAP_SIZE) + arm]
+        frontier = not flags[(word(event.site) + arm) % word(HIT_MAP_SIZE)]
     else:
         frontier = not flags[key_of(side)] and event.kind != EventKind.PIN
     key = key_of(in_context)
@@ -78,9 +79,13 @@ def choose_goals(path: Record, flags: Record, news: Record, effort: int) -> None
         term = path.terms[event.term]
         if not term.variable:
             continue
-        # As in AFL's map, the turns of a loop count as new at each power of two.
+        # As in AFL's map, later turns of a loop count as new at each power of two. A test against
+        # other constants is also new: that is how a loop goes through a keyword, or a list of them.
         place = mix(word(event.context) << 32, word(event.site))
-        context = mix(place, smear(word(_tally(path, place))))
+        turn = word(_tally(path, place))
+        context = mix(place, turn if turn < word(DISTINCT_TURNS) else smear(turn))
+        if event.kind != EventKind.PIN:
+            context = mix(context, term.sought)
         if event.kind > EventKind.SWITCH:
             claim(flags, news, key_of(mix(word(event.site), term.traced << 32)))
         if term.op != Op.LOOKUP or term.width == 1:

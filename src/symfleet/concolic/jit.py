@@ -1,13 +1,12 @@
 """How kernels are compiled, and the word that they compute with."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
 
-from symfleet.cache import cache_entry
+from symfleet.concolic.warm import KERNEL_CACHE
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,13 +19,10 @@ word: Callable[[Any], Word] = np.uint64
 integer: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 ZERO, ONE, ALL = word(0), word(1), word(2**64 - 1)
 
-# Numba notices a change to a kernel's own file, but not to the files of the kernels that it calls.
-_CACHE = str(cache_entry("kernels", Path(__file__).parent.rglob("*.py")))
-
 
 def kernel(function: Function) -> Function:
     """Kernels allocate nothing, so they can do without reference counts."""
-    users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE
+    users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(KERNEL_CACHE)
     compiled = numba.njit(cache=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(function)
     numba.config.CACHE_DIR = users_cache
     return cast(Function, compiled)

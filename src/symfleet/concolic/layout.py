@@ -10,6 +10,8 @@ MAX_NODES = 1 << 20
 MAX_EVENTS = 1 << 18
 MAX_TABLE_ROWS = 1 << 18
 MAX_NOTES = 64
+MAX_MISMATCHES = 1 << 12
+RUNS_BEFORE_BACK_OFF = 2048
 
 TRACE_FD_VARIABLE = "SYMFLEET_TRACE_FD"
 INPUT_VARIABLE = "SYMFLEET_INPUT"
@@ -29,6 +31,14 @@ class EventKind(enum.IntEnum):
     """A decision inside a library function, or the test for a division by zero."""
     PIN = enum.auto()
     """An address or a size was used as it stood. The node says that it keeps its value."""
+
+
+class NodeFlag(enum.IntEnum):
+    HAS_BYTES = 1
+    """It depends on a byte of the input, and not only on the length."""
+    DECIDED = 2
+    """The path already says that it keeps its value."""
+    SELECTED = 4
 
 
 class NoteKind(enum.IntEnum):
@@ -61,17 +71,35 @@ STRUCTS: dict[str, Fields] = {
         ("events", "u4", 0),
         ("rows", "u4", 0),
         ("notes", "u4", 0),
+        ("mismatches", "u4", 0),
+        ("overflows", "u4", 0),
         ("input_bytes", "u8", 0),
         ("memory_input_bytes", "u8", 0),
         ("stale_labels", "u8", 0),
         ("backed_off", "u8", 0),
-        ("overflows", "u8", 0),
+    ),
+    # Set by the engine. With no nodes allowed, the runtime only counts hits.
+    "Limits": (
+        ("nodes", "u4", 0),
+        ("runs_before_back_off", "u4", 0),
+        ("focus_start", "u4", 0),
+        ("focus_end", "u4", 0),
+    ),
+    # The input's bytes from `start` to `end` were compared with a text, or searched for it, in vain.
+    "Mismatch": (
+        ("start", "u4", 0),
+        ("end", "u4", 0),
+        ("site", "u4", 0),
+        ("length", "u4", 0),
+        ("text", "u1", 48),
     ),
     "Trace": (
         # First, so that the runtime can map it by itself.
         ("hits", "u1", HIT_MAP_SIZE),
+        ("limits", "Limits", 0),
         ("counts", "Counts", 0),
         ("notes", "Note", MAX_NOTES),
+        ("mismatches", "Mismatch", MAX_MISMATCHES),
         ("events", "Event", MAX_EVENTS),
         ("rows", "Row", MAX_TABLE_ROWS),
         ("nodes", "Node", MAX_NODES),

@@ -76,6 +76,9 @@ def _describe(path: Record, index: int) -> None:
     term.variable = variable
     term.size = min(255, 1 + a.size + b.size + c.size)
     term.bits = (_possible_bits(path, term) & mask_of(term.width)) | term.traced
+    term.sought = a.sought | b.sought | c.sought
+    if Op.EQ <= term.op <= Op.NE and b.op == Op.CONST and a.size < 16 and variable != path.length_term:
+        term.sought |= ONE << (mix(ONE, b.traced) >> 58)
     detail = ZERO
     if term.op == Op.CONST:
         detail = term.traced

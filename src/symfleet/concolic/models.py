@@ -59,7 +59,10 @@ def keep_model(path: Record) -> None:
 
 
 def candidates(path: Record, data: bytes, makers: Sequence[tuple[str, bool, int]]) -> Iterator[Candidate]:
-    """The models as inputs. `makers` has each rung's name, whether it is exact, and the count of models after it."""
+    """The models as inputs.
+
+    `makers` has each rung's name, whether it is exact, and the count of models after it.
+    """
     models = path["models"][: path["model_count"]]
     positions = path["goals"]["position"][models["goal"]].tolist()
     wants = path["goals"]["want"][models["goal"]].tolist()

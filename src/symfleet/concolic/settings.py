@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 
 Seconds = Annotated[float, msgspec.Meta(gt=0)]
+SolverName = Literal["bitwuzla", "z3"]
 
 MAX_EFFORT = 2
 """Effort 0 solves only what the branch map lacks. Each further level solves more of the same input."""
@@ -17,4 +18,4 @@ class EngineSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw
     """The limit for one input: its run and all of its solving."""
     solver_timeout: Seconds = 0.05
     """The limit for one SMT query."""
-    solver: Literal["bitwuzla", "z3"] = "bitwuzla"
+    solver: SolverName = "bitwuzla"

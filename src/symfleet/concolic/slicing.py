@@ -1,4 +1,4 @@
-"""The part of the prefix that bears on a goal: what shares a byte with it, and what shares a byte with that."""
+"""The part of the prefix that bears on a goal: what shares a byte with it, directly or through others."""
 
 from symfleet.concolic.byte_sets import allowed_values
 from symfleet.concolic.cones import gather_cone

@@ -94,7 +94,7 @@ def _known_values(path: Record, index: int, name: str) -> Iterator[str]:
 def translate(
     path: Record, indices: NDArray[np.int64], before: int, wanted: dict[int, int], summarised: bool = False
 ) -> Query:
-    """Says that each of these terms that is held before that position keeps its value, and what `wanted` does.
+    """Asserts the traced value of each term that is held before that position, and the `wanted` values.
 
     Operands come before their users. If `summarised`, what is known of each variable is added. Terms are
     numbered from 0, so the same question on another path has the same text.

@@ -7,7 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from symfleet.concolic.layout import INPUT_VARIABLE, MAX_NOTES, STRUCTS, TRACE_FD_VARIABLE, NoteKind
+from symfleet.concolic import layout
+from symfleet.concolic.layout import (
+    INPUT_VARIABLE,
+    MAX_NOTES,
+    STRUCTS,
+    TRACE_FD_VARIABLE,
+    EventKind,
+    NodeFlag,
+    NoteKind,
+)
+from symfleet.program import MAX_INPUT_BYTES
 
 
 def _dtype(name: str) -> np.dtype[Any]:
@@ -35,11 +45,13 @@ class SharedTrace:
         """`input_name` is a path, "-" for standard input, or None for `symcc_make_symbolic`."""
         return {TRACE_FD_VARIABLE: str(self.fd)} | ({INPUT_VARIABLE: input_name} if input_name else {})
 
-    def reset(self, symbolic: bool) -> None:
+    def reset(self, max_nodes: int, back_off: bool = True, focus: range = range(MAX_INPUT_BYTES)) -> None:
+        """Only the input's bytes in `focus` will be symbolic."""
         self.hits.fill(0)
+        runs = layout.RUNS_BEFORE_BACK_OFF if back_off else 1 << 31
+        self.record["limits"] = min(max_nodes, layout.MAX_NODES), runs, focus.start, focus.stop
         self.record["counts"] = 0
-        # Node 0 is no node. Without even that, the runtime only counts hits.
-        self.counts["nodes"] = symbolic
+        self.counts["nodes"] = 1  # label 0 is no node
 
     def notes(self, kind: NoteKind) -> Counter[str]:
         notes = self.record["notes"][: min(self.counts["notes"], MAX_NOTES)]
@@ -59,7 +71,13 @@ class SharedTrace:
 
     def silence(self, input_name: str | None) -> str | None:
         """Why the last run gave nothing to solve, if it did not."""
-        if self.counts["events"] and self.counts["input_bytes"]:
+        events = self.record["events"][: self.counts["events"]]
+        # Every read asks about the input's length, which is not yet a branch of the program.
+        if (events["kind"] < EventKind.MODEL).any():
+            return None
+        if (
+            self.record["nodes"]["flags"][events["node"] % layout.MAX_NODES] & NodeFlag.HAS_BYTES.value
+        ).any():
             return None
         takers = ", ".join(name for name, _ in self.notes(NoteKind.UNMODELLED).most_common(5))
         if self.counts["input_bytes"] and takers:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symfleet.compiler.header import greeting
-from symfleet.concolic.layout import TRACE_FD_VARIABLE
+from symfleet.concolic.layout import MAX_NODES, TRACE_FD_VARIABLE
 from symfleet.concolic.trace import SharedTrace
 from symfleet.errors import SymfleetError
 from symfleet.forkserver import ForkServer, ForkServerError
@@ -33,7 +33,7 @@ class Tracer:
     def run(self, data: bytes, seconds: float, symbolic: bool = True) -> Outcome:
         if len(data) > MAX_INPUT_BYTES:
             raise SymfleetError(f"an input of {len(data)} bytes is over the limit of {MAX_INPUT_BYTES}")
-        self.trace.reset(symbolic)
+        self.trace.reset(MAX_NODES if symbolic else 0)
         self._server.write_input(data)
         return self._server.run(seconds)
 

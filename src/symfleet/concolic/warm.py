@@ -1,27 +1,35 @@
-"""`python -m symfleet.concolic.warm` compiles the kernels into their cache, so that no campaign has to."""
+"""Compiles the kernels once, never in many ranks at a time. Importing this does not import Numba."""
 
-import time
-from collections import Counter
+import fcntl
+import subprocess
+import sys
+from pathlib import Path
 
-import numpy as np
+from symfleet.cache import cache_entry
+from symfleet.errors import SymfleetError
 
-from symfleet.concolic.branch_map import BranchMap
-from symfleet.concolic.ladder import Ladder, usual_rungs
-from symfleet.concolic.operators import Op
-from symfleet.concolic.settings import EngineSettings
-from symfleet.concolic.trace import TRACE
+_SOURCES = sorted(Path(__file__).parent.rglob("*.py"))
+# Numba notices a change to a kernel's own file, but not to the files of the kernels that it calls.
+KERNEL_CACHE = cache_entry("kernels", _SOURCES, __file__, sys.prefix, sys.version)
 
 
-def warm() -> None:
-    """Sends the branch `byte == 1` down each rung by itself."""
-    trace = np.zeros(1, TRACE)[0]
-    nodes = [(Op.INPUT, 8, 0, 0, 0, 0, 0, 0), (Op.CONST, 8, 0, 0, 0, 0, 0, 1), (Op.EQ, 1, 0, 0, 1, 2, 0, 0)]
-    trace["nodes"][1:4] = nodes
-    trace["events"][0]["node"] = 3
-    trace["counts"]["nodes"], trace["counts"]["events"] = 4, 1
-    for rung in usual_rungs(EngineSettings(solver_timeout=10), rationed=False):
-        Ladder([rung], BranchMap(), 0).climb(trace, b"\0", 0, time.monotonic(), float("inf"), Counter())
+def warm_engine() -> None:
+    """Costs a few milliseconds when the cache is warm."""
+    mark = KERNEL_CACHE / "warm"
+    if mark.exists():
+        return
+    KERNEL_CACHE.mkdir(parents=True, exist_ok=True)
+    with mark.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if mark.exists():
+            return
+        print("symfleet: compiling the solver, which is needed only once", file=sys.stderr)
+        command = [sys.executable, "-P", "-m", "symfleet.concolic.precompile"]
+        run = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
+        if run.returncode:
+            raise SymfleetError(f"the solver does not compile. Install symfleet again.\n{run.stderr.strip()}")
+        mark.touch()
 
 
 if __name__ == "__main__":
-    warm()
+    warm_engine()

@@ -62,6 +62,7 @@ TERM = _struct(
     ("low", "u8"),  # with `span`, the range that the prefix leaves it
     ("span", "u8"),
     ("shape", "u8"),  # a digest; for a term of one byte, the same wherever that byte is
+    ("sought", "u8"),  # a bit for each constant that it compares input with
     ("probe", "u8"),
 )
 EVENT = _struct(("term", "i8"), ("site", "u4"), ("context", "u4"), ("kind", "i4"), ("next_on_byte", "i4"))

@@ -1,4 +1,4 @@
-"""Solves the branch without its prefix. The path is often stricter than the program, so many of these work."""
+"""Solves the branch without its prefix. The path is often stricter than the program, so many such work."""
 
 from symfleet.concolic.jit import Record, kernel
 from symfleet.concolic.models import keep_model

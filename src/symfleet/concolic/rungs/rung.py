@@ -37,7 +37,7 @@ class Rung(Protocol):
 
 @kernel
 def next_goal(path: Record, status: int, with_prefix: bool) -> bool:
-    """Moves `goal_number` to the next goal whose status is at most `status`. False at the end, or for a pause."""
+    """Moves `goal_number` to the next goal whose status is at most `status`. False to end or pause."""
     undo(path)
     while path.goal_cursor < path.goal_count and path.work < path.pause_at:
         path.goal_number = path.goal_cursor

@@ -1,5 +1,6 @@
-"""Asks an SMT solver. One query costs as much as hundreds of inversions, so this rung lives on an allowance."""
+"""Asks an SMT solver. One query costs as much as hundreds of inversions, so this rung has an allowance."""
 
+import dataclasses
 import time
 from collections import OrderedDict
 
@@ -11,7 +12,7 @@ from symfleet.concolic.models import apply_change, keep_model
 from symfleet.concolic.rungs.cache import remember
 from symfleet.concolic.rungs.rung import Job, next_goal, sweep
 from symfleet.concolic.rungs.search import mend
-from symfleet.concolic.settings import EngineSettings
+from symfleet.concolic.settings import MAX_EFFORT, EngineSettings
 from symfleet.concolic.slicing import slice_goal
 from symfleet.concolic.smtlib import translate
 from symfleet.concolic.solvers import SOLVERS, NoModel
@@ -40,7 +41,7 @@ def _next_query(path: Record, flags: Record, news: Record, tries: int, everywher
 
 @kernel
 def _adopt(path: Record, offsets: Record, values: Record) -> int:
-    """Keeps a solver's model if the evaluator agrees. Returns HOLDS, or a term of the prefix that it breaks."""
+    """Keeps a solver's model if the evaluator agrees. Returns HOLDS, or a term that it breaks."""
     goal = path.goals[path.goal_number]
     undo(path)
     for place in range(len(offsets)):
@@ -71,9 +72,11 @@ class SmtRung:
         self._limit = settings.solver_timeout
         self._most_allowance = STARTING_QUERIES * self._limit if rationed else float("inf")
         self._allowance = self._most_allowance
+        self._least_effort = 0 if rationed else MAX_EFFORT
         self._failures: OrderedDict[int, NoModel] = OrderedDict()
 
     def solve(self, job: Job) -> None:
+        job = dataclasses.replace(job, effort=max(job.effort, self._least_effort))
         earned = SHARE[job.effort] * (time.monotonic() - job.started)
         self._allowance = min(self._allowance + earned, self._most_allowance)
         if self._allowance > 0:
@@ -91,7 +94,7 @@ class SmtRung:
             job.path["goal_cursor"] = job.path["goal_count"]
 
     def _solve_goal(self, job: Job) -> None:
-        """The slice may leave conditions out. One that a model breaks is added, and the solver is asked again."""
+        """The slice may leave conditions out. One that a model breaks is added for another query."""
         path, goal = job.path, job.path["goals"][job.path["goal_number"]]
         required: list[int] = []
         for _ in range(REFINEMENTS):

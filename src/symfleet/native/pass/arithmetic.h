@@ -57,7 +57,8 @@ inline Terms multiply_words(Words a, Words b) {
   if (a.size() > 2)
     return {};
   unsigned top = a[1].width;
-  return {a[0] * b[0], resize(product_high(a[0], b[0]), top) + a[1] * resize(b[0], top) + resize(a[0], top) * b[1]};
+  return {a[0] * b[0],
+          resize(product_high(a[0], b[0]), top) + a[1] * resize(b[0], top) + resize(a[0], top) * b[1]};
 }
 
 // A barrel shifter. With a concrete amount every choice folds away.
@@ -68,7 +69,8 @@ inline Terms shift_words(Op op, Words a, Term amount) {
     Terms padded(divideCeil(by, 64), amount.recipe->literal(0, 64));
     unsigned padding = 64 * padded.size();
     padded.append(result);
-    Terms moved = op == Op::SHL ? window(padded, padding - by, width) : window(result, by, width, op == Op::ASHR);
+    Terms moved =
+        op == Op::SHL ? window(padded, padding - by, width) : window(result, by, width, op == Op::ASHR);
     result = choose(extract(amount, bit, 1), moved, result);
   }
   return result;

@@ -18,10 +18,12 @@ public:
   explicit EffectSteps(Segment &segment) : segment(segment), state(segment.state), recipe(segment.recipe) {}
 
   void visitInstruction(Instruction &instruction) {
-    if (none_of(ValueSteps::inputs_of(instruction), [&](Value *input) { return state.can_be_symbolic(input); }))
+    if (none_of(ValueSteps::inputs_of(instruction),
+                [&](Value *input) { return state.can_be_symbolic(input); }))
       return;
-    bool has_lanes = state.can_be_symbolic(&instruction) &&
-                     none_of(ValueSteps::inputs_of(instruction), [&](Value *input) { return state.lanes(input).empty(); });
+    bool has_lanes =
+        state.can_be_symbolic(&instruction) &&
+        none_of(ValueSteps::inputs_of(instruction), [&](Value *input) { return state.lanes(input).empty(); });
     Terms result = has_lanes ? ValueSteps(segment).visit(instruction) : Terms();
     if (!result.empty())
       segment.define(&instruction, result);
@@ -73,25 +75,26 @@ public:
     segment.watch_memory(block.getRawDest(), length->getZExtValue());
     if (transfer)
       segment.watch_memory(source, length->getZExtValue());
-    effect(transfer ? Action::COPY : Action::FILL, segment.term(block.getRawDest()), segment.term(source).index,
-           segment.term(length).index);
+    effect(transfer ? Action::COPY : Action::FILL, segment.term(block.getRawDest()),
+           segment.term(source).index, segment.term(length).index);
   }
 
   void visitBranchInst(BranchInst &branch) {
     if (branch.isUnconditional())
       return;
-    uint32_t site = state.new_sites(2);
+    uint32_t site = state.branch_sites[&branch] = state.new_sites(2);
     count_hit(&branch, site, branch.getCondition());
     if (state.can_be_symbolic(branch.getCondition()))
       decide(EventKind::BRANCH, segment.term(branch.getCondition()), site);
   }
 
-  // The event is about the number of the successor, 0 being the default. Each successor has a block of its own.
+  // The event is about the number of the successor, 0 being the default. Each successor has a block of its
+  // own.
   void visitSwitchInst(SwitchInst &choice) {
     SmallMapVector<BasicBlock *, unsigned, 8> numbers;
     for (BasicBlock *successor : successors(&choice))
       numbers.insert({successor, numbers.size()});
-    uint32_t site = state.new_sites(numbers.size());
+    uint32_t site = state.branch_sites[&choice] = state.new_sites(numbers.size());
     for (auto [successor, number] : numbers)
       count_hit(&*successor->getFirstInsertionPt(), site + number);
     Value *key = choice.getCondition();
@@ -130,13 +133,15 @@ public:
       if (number + lanes.size() > MAX_MAIL)
         break;
       if (by_value)
-        segment.watch_memory(argument, std::min<uint64_t>(state.layout.getTypeAllocSize(by_value), 8 * MAX_INLINE_BYTES));
+        segment.watch_memory(
+            argument, std::min<uint64_t>(state.layout.getTypeAllocSize(by_value), 8 * MAX_INLINE_BYTES));
       else if (foreign && argument->getType()->isPointerTy() && !isa<Constant>(argument))
         segment.watch_memory(argument, 1, false), effect(Action::PROBE, segment.term(argument)), sent = true;
       // The place of a variadic argument depends on all that come before it.
       if (by_value || variadic || state.can_be_symbolic(argument)) {
         for (auto [i, lane] : enumerate(segment.terms(argument)))
-          effect(Action::SEND, lane, number + i, uint16_t(by_value ? Passing::OTHER : passing_of(argument->getType())));
+          effect(Action::SEND, lane, number + i,
+                 uint16_t(by_value ? Passing::OTHER : passing_of(argument->getType())));
         sent = true;
       }
       number += lanes.size();
@@ -144,7 +149,8 @@ public:
     if (!sent)
       return;
     Term tag = segment.term(call.getCalledOperand());
-    foreign ? recipe.with_data(Action::POST, 0, tag, callee->getName()) : recipe.add(Action::POST, 0, tag.index);
+    foreign ? recipe.with_data(Action::POST, 0, tag, callee->getName())
+            : recipe.add(Action::POST, 0, tag.index);
   }
 
   void receive_arguments(Value *variadic_list) {
@@ -209,7 +215,8 @@ private:
   static Passing passing_of(Type *type) {
     if (type->isDoubleTy())
       return Passing::FLOAT;
-    return type->isPointerTy() || (type->isIntegerTy() && type->getIntegerBitWidth() <= 64) ? Passing::INTEGER : Passing::OTHER;
+    return type->isPointerTy() || (type->isIntegerTy() && type->getIntegerBitWidth() <= 64) ? Passing::INTEGER
+                                                                                            : Passing::OTHER;
   }
 
   void note_unmodelled(Instruction &instruction) {
@@ -249,7 +256,9 @@ private:
   }
 
   static Terms atomic_result(AtomicRMWInst::BinOp operation, Words old, Words operand) {
-    auto keep = [&](CmpInst::Predicate wins) { return choose(compare_integers(wins, old, operand), old, operand); };
+    auto keep = [&](CmpInst::Predicate wins) {
+      return choose(compare_integers(wins, old, operand), old, operand);
+    };
     switch (operation) {
     case AtomicRMWInst::Xchg: return Terms(operand);
     case AtomicRMWInst::Add: return arithmetic(Op::ADD, old, operand);

@@ -23,7 +23,8 @@ public:
   explicit FunctionState(Function &function)
       : function(function), module(*function.getParent()), layout(module.getDataLayout()) {
     // Neither the directory nor an address goes into a site, so it is the same in every build.
-    next_site = xxh3_64bits((sys::path::filename(module.getSourceFileName()) + ":" + function.getName()).str());
+    next_site =
+        xxh3_64bits((sys::path::filename(module.getSourceFileName()) + ":" + function.getName()).str());
     find_symbolic_values();
   }
 
@@ -31,13 +32,15 @@ public:
   Module &module;
   const DataLayout &layout;
   DenseMap<Value *, SmallVector<Value *, 1>> labels;
+  DenseMap<Instruction *, uint32_t> branch_sites;
 
   bool can_be_symbolic(Value *value) const { return symbolic.contains(value); }
   Lanes lanes(Value *value) const { return lanes_of(layout, value->getType()); }
 
   Value *label(Value *value, unsigned lane) const {
     auto found = labels.find(value);
-    return found == labels.end() ? ConstantInt::get(Type::getInt32Ty(module.getContext()), 0) : found->second[lane];
+    return found == labels.end() ? ConstantInt::get(Type::getInt32Ty(module.getContext()), 0)
+                                 : found->second[lane];
   }
 
   // The first of `count` consecutive sites, one for each way that a branch can go.

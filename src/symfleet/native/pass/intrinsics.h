@@ -18,8 +18,12 @@ inline Terms reverse_units(Words a, unsigned unit) {
 
 inline Term count_ones(Term a) {
   Term x = resize(a, 64);
-  for (auto [by, mask] : {std::pair<uint64_t, uint64_t>{1, 0x5555555555555555}, {2, 0x3333333333333333},
-                          {4, 0x0f0f0f0f0f0f0f0f}, {8, 0x00ff00ff00ff00ff}, {16, 0x0000ffff0000ffff}, {32, 0xffffffff}})
+  for (auto [by, mask] : {std::pair<uint64_t, uint64_t>{1, 0x5555555555555555},
+                          {2, 0x3333333333333333},
+                          {4, 0x0f0f0f0f0f0f0f0f},
+                          {8, 0x00ff00ff00ff00ff},
+                          {16, 0x0000ffff0000ffff},
+                          {32, 0xffffffff}})
     if (by < a.width)
       x = (x & mask) + ((x >> by) & mask);
   return resize(x, a.width);
@@ -109,7 +113,9 @@ inline Terms reduction(Intrinsic::ID id, Words elements) {
   using namespace Intrinsic;
   Term total = elements[0];
   for (Term next : elements.drop_front()) {
-    auto keep = [&](CmpInst::Predicate wins) { return choose(compare_integers(wins, total, next), total, next); };
+    auto keep = [&](CmpInst::Predicate wins) {
+      return choose(compare_integers(wins, total, next), total, next);
+    };
     switch (id) {
     case vector_reduce_add: total = total + next; break;
     case vector_reduce_mul: total = total * next; break;

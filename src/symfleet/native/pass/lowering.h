@@ -26,9 +26,11 @@ inline void lower_block_operation(MemIntrinsic &block) {
       (transfer && transfer->getSourceAddressSpace()))
     return;
   IRBuilder<> ir(&block);
-  Value *source = transfer ? transfer->getRawSource() : ir.CreateZExt(cast<MemSetInst>(block).getValue(), ir.getInt32Ty());
+  Value *source = transfer ? transfer->getRawSource()
+                           : ir.CreateZExt(cast<MemSetInst>(block).getValue(), ir.getInt32Ty());
   FunctionCallee model = block.getModule()->getOrInsertFunction(
-      (MODEL_PREFIX + (transfer ? "memmove" : "memset")).str(), ir.getPtrTy(), ir.getPtrTy(), source->getType(), ir.getInt64Ty());
+      (MODEL_PREFIX + (transfer ? "memmove" : "memset")).str(), ir.getPtrTy(), ir.getPtrTy(),
+      source->getType(), ir.getInt64Ty());
   ir.CreateCall(model, {block.getRawDest(), source, ir.CreateZExt(block.getLength(), ir.getInt64Ty())});
   block.eraseFromParent();
 }
@@ -36,7 +38,8 @@ inline void lower_block_operation(MemIntrinsic &block) {
 // call @ntohl(%x)  ==>  llvm.bswap(%x), as the optimiser or the headers do from -O1 on
 inline void lower_library_call(CallInst &call) {
   Function *callee = call.getCalledFunction();
-  if (!callee || !callee->isDeclaration() || call.arg_size() != 1 || call.getArgOperand(0)->getType() != call.getType())
+  if (!callee || !callee->isDeclaration() || call.arg_size() != 1 ||
+      call.getArgOperand(0)->getType() != call.getType())
     return;
   Intrinsic::ID id = StringSwitch<Intrinsic::ID>(callee->getName())
                          .Cases("htonl", "ntohl", "htons", "ntohs", Intrinsic::bswap)
@@ -71,7 +74,8 @@ inline void lower(Function &function) {
     split_edges(*block);
   Instruction *after_allocas = &*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
   // The entry block is about to be split, and an alloca outside it would be dynamic.
-  for (Instruction &instruction : make_early_inc_range(make_range(after_allocas->getIterator(), function.getEntryBlock().end())))
+  for (Instruction &instruction :
+       make_early_inc_range(make_range(after_allocas->getIterator(), function.getEntryBlock().end())))
     if (auto *local = dyn_cast<AllocaInst>(&instruction); local && local->isStaticAlloca())
       local->moveBefore(after_allocas);
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {

@@ -1,5 +1,6 @@
 // The pass: cuts each function into segments, and carries labels from one to the next. See steps.h.
 #include "effects.h"
+#include "graph.h"
 #include "lowering.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Verifier.h"
@@ -15,16 +16,21 @@ class FunctionInstrumenter {
 public:
   explicit FunctionInstrumenter(Function &function) : state(function) {}
 
-  void run() {
+  void run(GraphWriter &graph) {
     // In this order a label exists before its uses, except in phis. Blocks are about to be split.
-    std::vector<std::vector<Instruction *>> blocks;
+    InstructionLists blocks;
+    DenseMap<BasicBlock *, unsigned> numbers;
     for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&state.function)) {
+      numbers[block] = blocks.size();
       blocks.emplace_back();
       for (Instruction &instruction : *block)
         blocks.back().push_back(&instruction);
     }
+    uint32_t entry_site = state.new_sites(1);
+    count_hit(&*state.function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca(), entry_site);
     for (auto &block : blocks)
       instrument(block);
+    graph.add(state, entry_site, blocks, numbers);
     for (PHINode *phi : phis)
       for (auto [lane, label] : enumerate(state.labels[phi]))
         for (auto [value, from] : zip(phi->incoming_values(), phi->blocks()))
@@ -110,16 +116,19 @@ struct SymfleetPass : PassInfoMixin<SymfleetPass> {
     SmallPtrSet<Function *, 4> resolvers;
     for (GlobalIFunc &indirect : module.ifuncs())
       resolvers.insert(indirect.getResolverFunction());
+    GraphWriter graph;
     for (Function *function : to_vector(make_pointer_range(module))) {
       if (!function->isIntrinsic())
         function->removeFnAttr(Attribute::Memory);
-      if (function->isDeclarationForLinker() || function->hasFnAttribute(Attribute::Naked) || resolvers.contains(function))
+      if (function->isDeclarationForLinker() || function->hasFnAttribute(Attribute::Naked) ||
+          resolvers.contains(function))
         continue;
       lower(*function);
-      FunctionInstrumenter(*function).run();
+      FunctionInstrumenter(*function).run(graph);
       if (verifyFunction(*function, &errs()))
         report_fatal_error("symfleet: the pass broke " + function->getName(), false);
     }
+    graph.attach_to(module);
     return PreservedAnalyses::none();
   }
 };
@@ -129,8 +138,9 @@ struct SymfleetPass : PassInfoMixin<SymfleetPass> {
 
 extern "C" LLVM_ATTRIBUTE_WEAK llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "symfleet", "1", [](llvm::PassBuilder &builder) {
-            builder.registerOptimizerLastEPCallback([](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
-              passes.addPass(symfleet::SymfleetPass());
-            });
+            builder.registerOptimizerLastEPCallback(
+                [](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
+                  passes.addPass(symfleet::SymfleetPass());
+                });
           }};
 }

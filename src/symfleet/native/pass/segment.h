@@ -111,7 +111,8 @@ private:
     if (constant->isNullValue() || isa<UndefValue>(constant))
       return 0;
     if (constant->getType()->isVectorTy() && constant->getType()->getScalarSizeInBits() <= 64)
-      return constant->getAggregateElement(lane) ? constant_bits(constant->getAggregateElement(lane), 0) : std::nullopt;
+      return constant->getAggregateElement(lane) ? constant_bits(constant->getAggregateElement(lane), 0)
+                                                 : std::nullopt;
     APInt bits;
     if (auto *integer = dyn_cast<ConstantInt>(constant))
       bits = integer->getValue();
@@ -193,11 +194,13 @@ private:
         ir.CreateStore(input.label, field(ir, cells, cell, offsetof(Cell, label)));
     }
     Constant *bytes = ConstantDataArray::getString(ir.getContext(), recipe.bytes(), false);
-    auto *steps = new GlobalVariable(state.module, bytes->getType(), true, GlobalValue::PrivateLinkage, bytes, "recipe");
+    auto *steps = new GlobalVariable(state.module, bytes->getType(), true, GlobalValue::PrivateLinkage, bytes,
+                                     "recipe");
     steps->setAlignment(Align(8));
     steps->setComdat(state.function.getComdat());
     auto *replay = cast<Function>(
-        state.module.getOrInsertFunction("__symfleet_replay", ir.getVoidTy(), ir.getPtrTy(), ir.getPtrTy()).getCallee());
+        state.module.getOrInsertFunction("__symfleet_replay", ir.getVoidTy(), ir.getPtrTy(), ir.getPtrTy())
+            .getCallee());
     // The fast path keeps its registers. The lazy binder would not.
     replay->setCallingConv(CallingConv::PreserveMost);
     replay->addFnAttr(Attribute::NonLazyBind);

@@ -1,4 +1,5 @@
-// Instructions that only compute a value. Each visitor gives the terms of the result, or none if it has no model.
+// Instructions that only compute a value. Each visitor gives the terms of the result, or none if it has no
+// model.
 #pragma once
 #include "segment.h"
 #include "x86.h"
@@ -139,7 +140,8 @@ public:
       return one_word && operands.size() == 1 ? reduction(call.getIntrinsicID(), operands[0]) : Terms();
     if (auto *checked = dyn_cast<WithOverflowInst>(&call))
       return one_word ? with_overflow(*checked, operands[0], operands[1]) : Terms();
-    return each_element(call, [&](ArrayRef<Words> x) { return elementwise_intrinsic(call.getIntrinsicID(), x); });
+    return each_element(call,
+                        [&](ArrayRef<Words> x) { return elementwise_intrinsic(call.getIntrinsicID(), x); });
   }
 
   static iterator_range<Use *> inputs_of(Instruction &instruction) {
@@ -180,7 +182,8 @@ private:
       SmallVector<Words> elements;
       for (auto [operand, terms] : zip(inputs_of(instruction), operands)) {
         unsigned words = terms.size() / count;
-        elements.push_back(operand->getType()->isVectorTy() ? Words(terms).slice(i * words, words) : Words(terms));
+        elements.push_back(operand->getType()->isVectorTy() ? Words(terms).slice(i * words, words)
+                                                            : Words(terms));
       }
       Terms element = rule(elements);
       if (element.empty())

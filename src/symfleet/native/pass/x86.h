@@ -1,4 +1,5 @@
-// The SSE and AVX intrinsics that clang does not turn into portable IR, and the usual idioms of inline assembly.
+// The SSE and AVX intrinsics that clang does not turn into portable IR, and the usual idioms of inline
+// assembly.
 #pragma once
 #include "intrinsics.h"
 #include "llvm/ADT/StringExtras.h"
@@ -47,7 +48,8 @@ inline Terms x86_pack(bool is_signed, Words a, Words b) {
   for (unsigned at = 0; at < a.size(); at += count)
     for (Words source : {a, b})
       for (Term x : source.slice(at, count))
-        result.push_back(resize(choose(compare(Op::SLT, x, low), low, choose(compare(Op::SLT, high, x), high, x)), width));
+        result.push_back(
+            resize(choose(compare(Op::SLT, x, low), low, choose(compare(Op::SLT, high, x), high, x)), width));
   return result;
 }
 
@@ -97,7 +99,8 @@ inline Terms x86_intrinsic(StringRef name, ArrayRef<Words> operands) {
       return extract(resize(x, 32, is_signed) * resize(y, 32, is_signed), 16, 16);
     });
   if (stem == "pavg")
-    return x86_sums(a, b, 1, [](Term x, Term y) { return extract(resize(x, 32) + resize(y, 32) + 1, 1, x.width); });
+    return x86_sums(a, b, 1,
+                    [](Term x, Term y) { return extract(resize(x, 32) + resize(y, 32) + 1, 1, x.width); });
   if (stem == "ptestz" || stem == "ptestc") {
     Terms common = x86_sums(a, b, a.size(), [plain = stem == "ptestz"](Term x, Term y) {
       return resize(((plain ? x : ~x) & y) != 0, 32);
@@ -115,9 +118,9 @@ inline Terms x86_intrinsic(StringRef name, ArrayRef<Words> operands) {
   return {};
 }
 
-// One instruction on registers, with one output: a barrier, a move, a byte swap, a rotation or plain arithmetic.
-// `inputs` are the call's arguments. The runtime compares the result with the real one, so a wrong guess
-// costs only the label.
+// One instruction on registers, with one output: a barrier, a move, a byte swap, a rotation or plain
+// arithmetic. `inputs` are the call's arguments. The runtime compares the result with the real one, so a
+// wrong guess costs only the label.
 inline Terms x86_assembly(const InlineAsm &assembly, ArrayRef<Words> inputs, unsigned width) {
   Term destination;
   unsigned argument = 0;
@@ -138,7 +141,8 @@ inline Terms x86_assembly(const InlineAsm &assembly, ArrayRef<Words> inputs, uns
     return {};
   auto is = [&](StringRef stem) {
     StringRef rest = words[0];
-    return rest.consume_front(stem) && (rest.empty() || (rest.size() == 1 && StringRef("bwlq").contains(rest)));
+    return rest.consume_front(stem) &&
+           (rest.empty() || (rest.size() == 1 && StringRef("bwlq").contains(rest)));
   };
   Term source;
   if (words.size() == 3) {
@@ -165,8 +169,15 @@ inline Terms x86_assembly(const InlineAsm &assembly, ArrayRef<Words> inputs, uns
     return {};
   if (is("rol") || is("ror"))
     return {funnel_shift(is("rol"), destination, destination, source)};
-  for (auto [stem, op] : {std::pair{"add", Op::ADD}, {"sub", Op::SUB}, {"imul", Op::MUL}, {"and", Op::AND},
-                          {"or", Op::OR}, {"xor", Op::XOR}, {"shl", Op::SHL}, {"shr", Op::LSHR}, {"sar", Op::ASHR}})
+  for (auto [stem, op] : {std::pair{"add", Op::ADD},
+                          {"sub", Op::SUB},
+                          {"imul", Op::MUL},
+                          {"and", Op::AND},
+                          {"or", Op::OR},
+                          {"xor", Op::XOR},
+                          {"shl", Op::SHL},
+                          {"shr", Op::LSHR},
+                          {"sar", Op::ASHR}})
     if (is(stem))
       return {binary(op, destination, source)};
   return {};

@@ -1,5 +1,5 @@
-// Exponential back-off. A site that has made nodes WARM times makes more only for a short burst each time its
-// count doubles. Labels still move through it, so a hot copy loses nothing.
+// Exponential back-off. A site that has made nodes often enough makes more only for a short burst each time
+// its count doubles. Labels still move through it, so a hot copy loses nothing.
 #pragma once
 #include "trace.h"
 
@@ -8,7 +8,8 @@ namespace symfleet {
 class BackOff {
 public:
   explicit BackOff(uint32_t site) : heat(heats[mix(site, 0) % (1 << 12)]), outer(activity) {
-    bool rests = heat >= WARM && heat - (1u << (31 - __builtin_clz(heat))) >= BURST;
+    bool rests =
+        heat >= trace->limits.runs_before_back_off && heat - (1u << (31 - __builtin_clz(heat))) >= BURST;
     activity = {rests, rests};
   }
   ~BackOff() {
@@ -19,7 +20,7 @@ public:
   }
 
 private:
-  static constexpr uint32_t WARM = 2048, BURST = 16;
+  static constexpr uint32_t BURST = 16;
   static inline uint32_t heats[1 << 12];
   uint32_t &heat;
   Activity outer;

@@ -21,7 +21,8 @@ inline double as_double(Sym a) {
 
 // A double has over twice a float's precision, so rounding a result twice gives what rounding once would.
 template <class Number> uint64_t float_bits(Number number, unsigned width) {
-  return width == 32 ? __builtin_bit_cast(uint32_t, float(number)) : __builtin_bit_cast(uint64_t, double(number));
+  return width == 32 ? __builtin_bit_cast(uint32_t, float(number))
+                     : __builtin_bit_cast(uint64_t, double(number));
 }
 
 inline double floor_of(double x) {
@@ -50,7 +51,8 @@ inline uint64_t evaluate(Op op, unsigned width, Sym a, Sym b, uint64_t c) {
   case Op::MUL: return x * y;
   case Op::UDIV: return y ? x / y : ~0ull;
   case Op::UREM: return y ? x % y : x;
-  case Op::SDIV: return !y ? (as_signed(a) < 0 ? 1 : ~0ull) : as_signed(b) == -1 ? -x : as_signed(a) / as_signed(b);
+  case Op::SDIV:
+    return !y ? (as_signed(a) < 0 ? 1 : ~0ull) : as_signed(b) == -1 ? -x : as_signed(a) / as_signed(b);
   case Op::SREM: return !y ? x : as_signed(b) == -1 ? 0 : as_signed(a) % as_signed(b);
   case Op::AND: return x & y;
   case Op::OR: return x | y;

@@ -5,7 +5,8 @@
 namespace symfleet {
 
 // The value is `value` whatever happens; the label is 0 if no node may be made.
-inline Sym make(Op op, unsigned width, uint64_t value, const Sym *operands, unsigned count, uint32_t b = 0, uint32_t c = 0) {
+inline Sym make(Op op, unsigned width, uint64_t value, const Sym *operands, unsigned count, uint32_t b = 0,
+                uint32_t c = 0) {
   Sym result = concrete(value, width);
   if (activity.backed_off)
     return result;
@@ -13,7 +14,9 @@ inline Sym make(Op op, unsigned width, uint64_t value, const Sym *operands, unsi
   uint8_t depth = 0, flags = 0;
   for (unsigned i = 0; i < count; i++) {
     const Sym &operand = operands[i];
-    labels[i] = operand.label ? operand.label : append_node({uint8_t(Op::CONST), operand.width, 0, 0, 0, 0, 0, operand.value});
+    labels[i] = operand.label
+                    ? operand.label
+                    : append_node({uint8_t(Op::CONST), operand.width, 0, 0, 0, 0, 0, operand.value});
     if (!labels[i])
       return result;
     Node &node = node_of(labels[i]);
@@ -21,7 +24,8 @@ inline Sym make(Op op, unsigned width, uint64_t value, const Sym *operands, unsi
     flags |= node.flags & HAS_BYTES;
   }
   depth += depth < 255;
-  result.label = append_node({uint8_t(op), uint8_t(width), depth, flags, labels[0], labels[1], labels[2], result.value});
+  result.label =
+      append_node({uint8_t(op), uint8_t(width), depth, flags, labels[0], labels[1], labels[2], result.value});
   return result;
 }
 
@@ -81,7 +85,8 @@ inline Sym binary(Op op, unsigned width, Sym a, Sym b) {
       return binary(Op::ADD, width, a, like(b, -b.value));
     if ((zero && (op == Op::AND || op == Op::MUL)) || (ones && op == Op::OR))
       return b;
-    if ((zero && (op == Op::ADD || (op >= Op::OR && op <= Op::ASHR))) || (ones && op == Op::AND) || (b.value == 1 && op == Op::MUL))
+    if ((zero && (op == Op::ADD || (op >= Op::OR && op <= Op::ASHR))) || (ones && op == Op::AND) ||
+        (b.value == 1 && op == Op::MUL))
       return a;
     if ((op == Op::ADD || bitwise) && has_constant(a, op))
       return binary(op, width, first(a), binary(op, width, second(a), b));

@@ -48,7 +48,9 @@ inline void replay(const Step *steps, Cell *cells) {
       else
         record(EventKind(step.width), results[step.a], step.imm);
       break;
-    case Action::CASES: result = successor_of(results[step.a], reinterpret_cast<const Row *>(data(step))); break;
+    case Action::CASES:
+      result = successor_of(results[step.a], reinterpret_cast<const Row *>(data(step)));
+      break;
     case Action::SEND: mail.send(step.b, results[step.a], Passing(step.c)); break;
     case Action::PROBE: mail.probe(results[step.a]); break;
     case Action::POST: mail.post(results[step.a].value, step.imm ? data(step) : nullptr); break;
@@ -56,7 +58,8 @@ inline void replay(const Step *steps, Cell *cells) {
     case Action::RECEIVE: result = mail.receive(step.b, results[step.a]); break;
     case Action::BY_VALUE:
       if (step.b < mail.size())
-        copy_labels(pointer(step.a), reinterpret_cast<char *>(mail[step.b].value.value), results[step.c].value);
+        copy_labels(pointer(step.a), reinterpret_cast<char *>(mail[step.b].value.value),
+                    results[step.c].value);
       else
         clear_labels(pointer(step.a), results[step.c].value);
       break;
@@ -72,6 +75,7 @@ inline void replay(const Step *steps, Cell *cells) {
 
 } // namespace symfleet
 
-extern "C" __attribute__((preserve_most)) void __symfleet_replay(const symfleet::Step *steps, symfleet::Cell *cells) {
+extern "C" __attribute__((preserve_most)) void __symfleet_replay(const symfleet::Step *steps,
+                                                                 symfleet::Cell *cells) {
   symfleet::replay(steps, cells);
 }

@@ -62,7 +62,7 @@ inline uint32_t label_of_byte(uint8_t mark, uint32_t label) {
   if (mark != INPUT_MARK)
     return mark ? label : 0;
   uint32_t offset = label >> 8, &node = input_nodes[offset];
-  if (!node)
+  if (!node && offset >= trace->limits.focus_start && offset < trace->limits.focus_end)
     node = append_node({uint8_t(Op::INPUT), 8, 0, HAS_BYTES, 0, offset, 0, label & 0xff});
   return node;
 }
@@ -117,6 +117,8 @@ inline void fill_labels(const void *address, Sym byte, size_t size) {
     write_labels(static_cast<const char *>(address) + i, byte);
 }
 
-inline Sym byte_at(const void *address) { return read_labels(address, concrete(*static_cast<const uint8_t *>(address), 8)); }
+inline Sym byte_at(const void *address) {
+  return read_labels(address, concrete(*static_cast<const uint8_t *>(address), 8));
+}
 
 } // namespace symfleet

@@ -17,7 +17,8 @@ namespace symfleet {
 
 inline void map_fixed(uint64_t address, uint64_t size) {
   auto *place = reinterpret_cast<void *>(address);
-  if (mmap(place, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0) != place)
+  if (mmap(place, size, PROT_READ | PROT_WRITE,
+           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0) != place)
     fail("reserve address space for shadow memory (it needs `ulimit -v unlimited`, and no sanitizer)");
   madvise(place, size, MADV_NOHUGEPAGE);
   madvise(place, size, MADV_DONTDUMP);
@@ -53,7 +54,8 @@ inline void prepare(int argc, char **argv, char **environment) {
   map_fixed(HITS_BASE, HIT_MAP_SIZE + PAGE);
   stack_base = uintptr_t(__builtin_frame_address(0));
 }
-__attribute__((section(".preinit_array"), used)) inline void (*prepare_first)(int, char **, char **) = prepare;
+__attribute__((section(".preinit_array"), used)) inline void (*prepare_first)(int, char **,
+                                                                              char **) = prepare;
 
 // Returns in each child; or at once, if nobody is listening.
 inline void serve_forks() {
@@ -76,7 +78,8 @@ inline void serve_forks() {
   _exit(0);
 }
 
-// After constructors that ask to be early, such as a sandbox; before those of C++ globals, which may read input.
+// After constructors that ask to be early, such as a sandbox; before those of C++ globals, which may read
+// input.
 __attribute__((constructor(60000))) inline void attach() {
   KeepErrno keep;
   const char *number = getenv(TRACE_FD_VARIABLE);
@@ -84,14 +87,14 @@ __attribute__((constructor(60000))) inline void attach() {
     return;
   int fd = atoi(number), access = PROT_READ | PROT_WRITE;
   void *shared = mmap(nullptr, sizeof(Trace), access, MAP_SHARED, fd, 0);
-  if (shared == MAP_FAILED || mmap(reinterpret_cast<void *>(HITS_BASE), HIT_MAP_SIZE, access, MAP_SHARED | MAP_FIXED, fd, 0) == MAP_FAILED)
+  if (shared == MAP_FAILED || mmap(reinterpret_cast<void *>(HITS_BASE), HIT_MAP_SIZE, access,
+                                   MAP_SHARED | MAP_FIXED, fd, 0) == MAP_FAILED)
     fail("map the trace");
   close(fd);
   // A program that this one starts is not traced.
   unsetenv(TRACE_FD_VARIABLE), unsetenv("SYMCC_OUTPUT_DIR");
   serve_forks();
-  // The engine leaves no room for nodes when it wants hit counts alone.
-  if (static_cast<Trace *>(shared)->counts.nodes == 0)
+  if (static_cast<Trace *>(shared)->limits.nodes == 0)
     return;
   trace = static_cast<Trace *>(shared);
   open_input(getenv(INPUT_VARIABLE));

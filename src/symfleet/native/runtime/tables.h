@@ -95,7 +95,8 @@ inline Sym look_up(Sym address, Sym value, bool is_pointer, uint32_t site) {
   if (key.value >= table.count || trace->rows[table.row + 1 + key.value].value != value.value) {
     if (table.copies >= MAX_COPIES)
       return value;
-    // The table may end before the index does, and unreadable memory may follow. The kernel copies what it can.
+    // The table may end before the index does, and unreadable memory may follow. The kernel copies what it
+    // can.
     static thread_local uint8_t copy[MAX_ENTRIES * MAX_STRIDE];
     KeepErrno keep;
     iovec to{copy, count * stride}, from{reinterpret_cast<void *>(base), count * stride};

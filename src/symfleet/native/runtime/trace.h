@@ -18,7 +18,8 @@ struct Activity {
 };
 inline thread_local Activity activity;
 
-enum NodeFlag : uint8_t { HAS_BYTES = 1, DECIDED = 2, SELECTED = 4 };
+constexpr uint8_t HAS_BYTES = uint8_t(NodeFlag::HAS_BYTES), DECIDED = uint8_t(NodeFlag::DECIDED),
+                  SELECTED = uint8_t(NodeFlag::SELECTED);
 
 struct KeepErrno {
   int saved = errno;
@@ -50,14 +51,15 @@ inline uint32_t reserve(uint32_t &used, uint32_t count, uint32_t limit) {
 inline uint32_t append_node(Node node) {
   static uint32_t recent[1 << 12];
   uint64_t head = node.op | node.width << 8 | uint64_t(node.a) << 16, rest = node.b | uint64_t(node.c) << 32;
-  uint32_t &known = recent[mix(mix(head, node.value * 0xff51afd7ed558ccd), rest << 7 ^ rest >> 9) % (1 << 12)];
+  uint32_t &known =
+      recent[mix(mix(head, node.value * 0xff51afd7ed558ccd), rest << 7 ^ rest >> 9) % (1 << 12)];
   uint32_t label = known;
   Node &old = node_of(label);
-  if (label && old.op == node.op && old.width == node.width && old.a == node.a && old.b == node.b && old.c == node.c &&
-      old.value == node.value)
+  if (label && old.op == node.op && old.width == node.width && old.a == node.a && old.b == node.b &&
+      old.c == node.c && old.value == node.value)
     return label;
-  label = reserve(trace->counts.nodes, 1, MAX_NODES);
-  if (label == MAX_NODES)
+  label = reserve(trace->counts.nodes, 1, trace->limits.nodes);
+  if (label == trace->limits.nodes)
     return 0;
   node_of(label) = node;
   activity.worked = true;

@@ -1,4 +1,5 @@
-// Comparisons of blocks and strings. The result is one expression, so one query satisfies a whole magic value.
+// Comparisons of blocks and strings. The result is one expression, so one query satisfies a whole magic
+// value.
 #pragma once
 #include "model.h"
 #include <strings.h>
@@ -44,8 +45,37 @@ inline Sym comparison(const char *a, const char *b, size_t limit, int how, int r
   return choose(same, concrete(0, 32), how & ONLY_EQUALITY ? concrete(real ? real : 1, 32) : order);
 }
 
+// The offset in the input that a byte was copied or converted from, or -1.
+inline int64_t origin_of(const char *byte) {
+  Sym value = byte_at(byte);
+  for (unsigned step = 0; step < 8 && value.label && Op(node_of(value.label).op) >= Op::ZEXT; step++)
+    value = first(value).label ? first(value) : second(value);
+  return is(value, Op::INPUT) ? int64_t(node_of(value.label).b) : -1;
+}
+
+// No change of bytes in place makes a token equal to a text of another length. This tells the solver where
+// the token lies in the input, so that it can put the text in its stead.
+inline void note_mismatch(Call &call, const char *token, size_t size, const char *text, size_t length) {
+  if (!length || length > sizeof(Mismatch::text) || has_labels(text, length) ||
+      trace->counts.mismatches >= MAX_MISMATCHES)
+    return;
+  int64_t start = origin_of(token), last = size ? origin_of(token + size - 1) : start - 1;
+  uint32_t place =
+      start < 0 || last < start - 1 ? MAX_MISMATCHES : reserve(trace->counts.mismatches, 1, MAX_MISMATCHES);
+  if (place == MAX_MISMATCHES)
+    return;
+  trace->mismatches[place] = {uint32_t(start), uint32_t(last + 1), call.site, uint32_t(length), {}};
+  memcpy(trace->mismatches[place].text, text, length);
+}
+
 inline int compared(Call &call, int real, const void *a, const void *b, size_t limit, int how) {
   return call.returns_built(real, [&] {
+    if (real && how & STRING) {
+      auto *token = static_cast<const char *>(*marks_at(a) ? a : b),
+           *text = static_cast<const char *>(*marks_at(a) ? b : a);
+      if (*marks_at(token))
+        note_mismatch(call, token, strnlen(token, limit), text, strnlen(text, limit));
+    }
     Sym result = comparison(static_cast<const char *>(a), static_cast<const char *>(b), limit, how, real);
     // Only the sign is specified, and some of glibc's versions do not return the difference.
     if (as_signed(result) != real)
@@ -55,12 +85,17 @@ inline int compared(Call &call, int real, const void *a, const void *b, size_t l
 }
 
 MODEL(int, memcmp, (const void *a, const void *b, size_t n), compared(call, memcmp(a, b, n), a, b, n, BLOCK))
-MODEL(int, bcmp, (const void *a, const void *b, size_t n), compared(call, bcmp(a, b, n), a, b, n, ONLY_EQUALITY))
-MODEL(int, __memcmpeq, (const void *a, const void *b, size_t n), compared(call, bcmp(a, b, n), a, b, n, ONLY_EQUALITY))
+MODEL(int, bcmp, (const void *a, const void *b, size_t n),
+      compared(call, bcmp(a, b, n), a, b, n, ONLY_EQUALITY))
+MODEL(int, __memcmpeq, (const void *a, const void *b, size_t n),
+      compared(call, bcmp(a, b, n), a, b, n, ONLY_EQUALITY))
 MODEL(int, strcmp, (const char *a, const char *b), compared(call, strcmp(a, b), a, b, SIZE_MAX, STRING))
 MODEL(int, strcoll, (const char *a, const char *b), compared(call, strcoll(a, b), a, b, SIZE_MAX, STRING))
-MODEL(int, strncmp, (const char *a, const char *b, size_t n), compared(call, strncmp(a, b, n), a, b, n, STRING))
-MODEL(int, strcasecmp, (const char *a, const char *b), compared(call, strcasecmp(a, b), a, b, SIZE_MAX, STRING | IGNORING_CASE))
-MODEL(int, strncasecmp, (const char *a, const char *b, size_t n), compared(call, strncasecmp(a, b, n), a, b, n, STRING | IGNORING_CASE))
+MODEL(int, strncmp, (const char *a, const char *b, size_t n),
+      compared(call, strncmp(a, b, n), a, b, n, STRING))
+MODEL(int, strcasecmp, (const char *a, const char *b),
+      compared(call, strcasecmp(a, b), a, b, SIZE_MAX, STRING | IGNORING_CASE))
+MODEL(int, strncasecmp, (const char *a, const char *b, size_t n),
+      compared(call, strncasecmp(a, b, n), a, b, n, STRING | IGNORING_CASE))
 
 } // namespace symfleet

@@ -24,7 +24,8 @@ inline off_t position_of(int fd) {
 
 constexpr off_t HERE = -1;
 
-inline ssize_t read_into(Call &call, ssize_t got, int fd, const iovec *parts, int count, off_t offset, Sym wanted) {
+inline ssize_t read_into(Call &call, ssize_t got, int fd, const iovec *parts, int count, off_t offset,
+                         Sym wanted) {
   if (got < 0 || !trace)
     return got;
   bool from_input = is_input(fd);
@@ -74,7 +75,7 @@ inline off_t told(Call &call, off_t position, int fd) {
 inline off_t sought(Call &call, off_t position, int fd, int whence) {
   if (whence != SEEK_CUR && is_input(fd))
     sought_from_end = whence == SEEK_END;
-  return whence == SEEK_END ? told(call, position, fd) : position;
+  return told(call, position, fd);
 }
 
 inline int described(int failure, struct stat *file) {
@@ -90,22 +91,27 @@ OPTIONAL(ssize_t, __read_chk, (int, void *, size_t, size_t))
 OPTIONAL(ssize_t, __pread_chk, (int, void *, size_t, off_t, size_t))
 
 MODEL(ssize_t, read, (int fd, void *to, size_t n), read_block(call, read(fd, to, n), fd, to, n, HERE))
-MODEL(ssize_t, __read_chk, (int fd, void *to, size_t n, size_t room), read_block(call, real___read_chk(fd, to, n, room), fd, to, n, HERE))
-MODEL(ssize_t, readv, (int fd, const iovec *parts, int n), read_parts(call, readv(fd, parts, n), fd, parts, n, HERE))
+MODEL(ssize_t, __read_chk, (int fd, void *to, size_t n, size_t room),
+      read_block(call, real___read_chk(fd, to, n, room), fd, to, n, HERE))
+MODEL(ssize_t, readv, (int fd, const iovec *parts, int n),
+      read_parts(call, readv(fd, parts, n), fd, parts, n, HERE))
 
 // On this platform the 64-bit functions are the plain ones.
 #define POSITIONED_MODELS(bits)                                                                              \
-  MODEL(ssize_t, pread##bits, (int fd, void *to, size_t n, off_t at), read_block(call, pread(fd, to, n, at), fd, to, n, at)) \
+  MODEL(ssize_t, pread##bits, (int fd, void *to, size_t n, off_t at),                                        \
+        read_block(call, pread(fd, to, n, at), fd, to, n, at))                                               \
   MODEL(ssize_t, __pread##bits##_chk, (int fd, void *to, size_t n, off_t at, size_t room),                   \
         read_block(call, real___pread_chk(fd, to, n, at, room), fd, to, n, at))                              \
-  MODEL(ssize_t, preadv##bits, (int fd, const iovec *parts, int n, off_t at), read_parts(call, preadv(fd, parts, n, at), fd, parts, n, at)) \
+  MODEL(ssize_t, preadv##bits, (int fd, const iovec *parts, int n, off_t at),                                \
+        read_parts(call, preadv(fd, parts, n, at), fd, parts, n, at))                                        \
   MODEL(void *, mmap##bits, (void *hint, size_t n, int access, int flags, int fd, off_t at),                 \
         mapped(call, mmap(hint, n, access, flags, fd, at), n, access, flags, fd, at))                        \
   MODEL(off_t, lseek##bits, (int fd, off_t by, int whence), sought(call, lseek(fd, by, whence), fd, whence)) \
   MODEL(int, fstat##bits, (int fd, struct stat *file), described(fstat(fd, file), file))                     \
   MODEL(int, stat##bits, (const char *path, struct stat *file), described(stat(path, file), file))           \
   MODEL(int, lstat##bits, (const char *path, struct stat *file), described(lstat(path, file), file))         \
-  MODEL(int, fstatat##bits, (int fd, const char *path, struct stat *file, int flags), described(fstatat(fd, path, file, flags), file))
+  MODEL(int, fstatat##bits, (int fd, const char *path, struct stat *file, int flags),                        \
+        described(fstatat(fd, path, file, flags), file))
 POSITIONED_MODELS()
 POSITIONED_MODELS(64)
 MODEL(int, munmap, (void *start, size_t n), call.allocates = true, cleared(munmap(start, n), start, n))

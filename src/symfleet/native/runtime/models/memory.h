@@ -69,14 +69,17 @@ using Comparison = int (*)(const void *, const void *);
 // Sorts pointers, so that the comparison sees each element with its labels, and then moves both.
 inline void sort_with_labels(void *array, size_t count, size_t size, Comparison compare) {
   auto *base = static_cast<char *>(array);
-  auto **order = has_labels(base, count * size) ? static_cast<char **>(malloc(count * (sizeof(char *) + size))) : nullptr;
+  auto **order = has_labels(base, count * size)
+                     ? static_cast<char **>(malloc(count * (sizeof(char *) + size)))
+                     : nullptr;
   if (!order)
     return qsort(base, count, size, compare);
   auto *sorted = reinterpret_cast<char *>(order + count);
   for (size_t i = 0; i < count; i++)
     order[i] = base + i * size;
   auto indirect = [](const void *a, const void *b, void *inner) {
-    return reinterpret_cast<Comparison>(inner)(*static_cast<char *const *>(a), *static_cast<char *const *>(b));
+    return reinterpret_cast<Comparison>(inner)(*static_cast<char *const *>(a),
+                                               *static_cast<char *const *>(b));
   };
   qsort_r(order, count, sizeof(char *), indirect, reinterpret_cast<void *>(compare));
   for (size_t i = 0; i < count; i++)
@@ -117,13 +120,15 @@ MODEL(void *, memccpy, (void *to, const void *from, int stop, size_t n), [&] {
 }())
 
 MODEL(void *, memset, (void *to, int byte, size_t n), filled(call, memset(to, byte, n), byte, n))
-MODEL(void *, __memset_chk, (void *to, int byte, size_t n, size_t room), filled(call, real___memset_chk(to, byte, n, room), byte, n))
+MODEL(void *, __memset_chk, (void *to, int byte, size_t n, size_t room),
+      filled(call, real___memset_chk(to, byte, n, room), byte, n))
 MODEL(void, bzero, (void *to, size_t n), bzero(to, n), clear_labels(to, n))
 MODEL(void, explicit_bzero, (void *to, size_t n), explicit_bzero(to, n), clear_labels(to, n))
 
 #define STRING_COPY(name, labels)                                                                            \
   MODEL(char *, name, (char *to, const char *from), labels(to, from), name(to, from))                        \
-  MODEL(char *, __##name##_chk, (char *to, const char *from, size_t room), labels(to, from), real___##name##_chk(to, from, room))
+  MODEL(char *, __##name##_chk, (char *to, const char *from, size_t room), labels(to, from),                 \
+        real___##name##_chk(to, from, room))
 STRING_COPY(strcpy, copy_string)
 STRING_COPY(stpcpy, copy_string)
 STRING_COPY(strcat, append_string)
@@ -138,15 +143,16 @@ MODEL(char *, strdup, (const char *from), duplicated(strdup(from), from, SIZE_MA
 MODEL(char *, strndup, (const char *from, size_t n), duplicated(strndup(from, n), from, n))
 
 MODEL(void *, malloc, (size_t n), allocated(call, malloc(n), n))
-MODEL(void *, calloc, (size_t count, size_t n), allocated(call, calloc(count, n), count * n))
+MODEL(void *, calloc, (size_t count, size_t n), allocated(call, calloc(count, n), count *n))
 MODEL(void *, aligned_alloc, (size_t alignment, size_t n), allocated(call, aligned_alloc(alignment, n), n))
 MODEL(void *, realloc, (void *old, size_t n), reallocated(call, old, n, [&] { return realloc(old, n); }))
 MODEL(void *, reallocarray, (void *old, size_t count, size_t n),
-      reallocated(call, old, count * n, [&] { return reallocarray(old, count, n); }))
+      reallocated(call, old, count *n, [&] { return reallocarray(old, count, n); }))
 // Only so that freeing input is not reported as a loss.
 MODEL(void, free, (void *block), call.allocates = true, free(block))
 
-MODEL(void, qsort, (void *base, size_t count, size_t size, Comparison compare), sort_with_labels(base, count, size, compare))
+MODEL(void, qsort, (void *base, size_t count, size_t size, Comparison compare),
+      sort_with_labels(base, count, size, compare))
 
 // MODEL for a function whose last named parameter is `format`. The expression finds the rest in `rest`.
 #define VARIADIC_MODEL(name, parameters, ...)                                                                \
@@ -158,13 +164,17 @@ MODEL(void, qsort, (void *base, size_t count, size_t size, Comparison compare), 
     va_end(rest);                                                                                            \
     return result;                                                                                           \
   }
-VARIADIC_MODEL(sprintf, (char *to, const char *format, ...), formatted(call, vsprintf(to, format, rest), to, SIZE_MAX))
-VARIADIC_MODEL(snprintf, (char *to, size_t n, const char *format, ...), formatted(call, vsnprintf(to, n, format, rest), to, n))
+VARIADIC_MODEL(sprintf, (char *to, const char *format, ...),
+               formatted(call, vsprintf(to, format, rest), to, SIZE_MAX))
+VARIADIC_MODEL(snprintf, (char *to, size_t n, const char *format, ...),
+               formatted(call, vsnprintf(to, n, format, rest), to, n))
 VARIADIC_MODEL(__sprintf_chk, (char *to, int flag, size_t room, const char *format, ...),
                formatted(call, real___vsprintf_chk(to, flag, room, format, rest), to, room))
 VARIADIC_MODEL(__snprintf_chk, (char *to, size_t n, int flag, size_t room, const char *format, ...),
                formatted(call, real___vsnprintf_chk(to, n, flag, room, format, rest), to, n))
-MODEL(int, vsprintf, (char *to, const char *format, va_list rest), formatted(call, vsprintf(to, format, rest), to, SIZE_MAX))
-MODEL(int, vsnprintf, (char *to, size_t n, const char *format, va_list rest), formatted(call, vsnprintf(to, n, format, rest), to, n))
+MODEL(int, vsprintf, (char *to, const char *format, va_list rest),
+      formatted(call, vsprintf(to, format, rest), to, SIZE_MAX))
+MODEL(int, vsnprintf, (char *to, size_t n, const char *format, va_list rest),
+      formatted(call, vsnprintf(to, n, format, rest), to, n))
 
 } // namespace symfleet

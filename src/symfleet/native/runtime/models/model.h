@@ -12,7 +12,8 @@ constexpr size_t MAX_MODELLED_BYTES = 256;
 class Call {
 public:
   // The offset of the return address in its page tells call sites apart, wherever the program is loaded.
-  Call(const void *self, const char *name, const void *caller) : tag(uint64_t(self)), site(uintptr_t(caller) % PAGE) {
+  Call(const void *self, const char *name, const void *caller)
+      : tag(uint64_t(self)), site(uintptr_t(caller) % PAGE) {
     if (!has_input)
       return;
     for (const char *letter = name; *letter; letter++)
@@ -82,7 +83,8 @@ inline Sym is_space(Sym c) { return equal(c, ' ') | in_range(c, '\t', '\r'); }
 
 } // namespace symfleet
 
-#define ENTER_MODEL(name) symfleet::Call call(reinterpret_cast<void *>(__symfleet_model_##name), #name, __builtin_return_address(0))
+#define ENTER_MODEL(name)                                                                                    \
+  symfleet::Call call(reinterpret_cast<void *>(__symfleet_model_##name), #name, __builtin_return_address(0))
 
 // MODEL(result type, name, (parameters), expression that gives the result)
 #define MODEL(type, name, parameters, ...)                                                                   \
@@ -92,4 +94,5 @@ inline Sym is_space(Sym c) { return equal(c, ' ') | in_range(c, '\t', '\r'); }
   }
 
 // A function that not every glibc has, or that only its headers call.
-#define OPTIONAL(type, name, parameters) extern "C" __attribute__((weak)) type real_##name parameters asm(#name);
+#define OPTIONAL(type, name, parameters)                                                                     \
+  extern "C" __attribute__((weak)) type real_##name parameters asm(#name);

@@ -12,23 +12,37 @@ template <class Entry> Sym table_entry(Call &call, const Entry *table, int c) {
   Sym index = resize(call.take(0, c), 64, true);
   if (!index.label || c < -128 || c > 255)
     return concrete(0, 32);
-  return resize(load(index * sizeof(Entry) + uint64_t(table), concrete(table[c], 8 * sizeof(Entry)), false, call.site), 32);
+  return resize(
+      load(index * sizeof(Entry) + uint64_t(table), concrete(table[c], 8 * sizeof(Entry)), false, call.site),
+      32);
 }
 
-#define CHARACTER_CLASS(name) MODEL(int, is##name, (int c), call.returns(is##name(c), table_entry(call, *__ctype_b_loc(), c) & _IS##name))
-CHARACTER_CLASS(alnum) CHARACTER_CLASS(alpha) CHARACTER_CLASS(blank) CHARACTER_CLASS(cntrl)
-CHARACTER_CLASS(digit) CHARACTER_CLASS(graph) CHARACTER_CLASS(lower) CHARACTER_CLASS(print)
-CHARACTER_CLASS(punct) CHARACTER_CLASS(space) CHARACTER_CLASS(upper) CHARACTER_CLASS(xdigit)
+#define CHARACTER_CLASS(name)                                                                                \
+  MODEL(int, is##name, (int c), call.returns(is##name(c), table_entry(call, *__ctype_b_loc(), c) & _IS##name))
+CHARACTER_CLASS(alnum)
+CHARACTER_CLASS(alpha)
+CHARACTER_CLASS(blank)
+CHARACTER_CLASS(cntrl)
+CHARACTER_CLASS(digit)
+CHARACTER_CLASS(graph)
+CHARACTER_CLASS(lower)
+CHARACTER_CLASS(print)
+CHARACTER_CLASS(punct)
+CHARACTER_CLASS(space)
+CHARACTER_CLASS(upper)
+CHARACTER_CLASS(xdigit)
 MODEL(int, tolower, (int c), call.returns(tolower(c), table_entry(call, *__ctype_tolower_loc(), c)))
 MODEL(int, toupper, (int c), call.returns(toupper(c), table_entry(call, *__ctype_toupper_loc(), c)))
 
 // Only ASCII keeps its label through a conversion to wide characters.
 inline size_t widened(Call &call, size_t real, wchar_t *wide, const char *text, size_t size) {
   if (has_input && text && size && wide)
-    write_labels(wide, call.decide(byte_at(text) < 0x80) && real <= 1 ? resize(byte_at(text), 32) : concrete(0, 32));
+    write_labels(wide, call.decide(byte_at(text) < 0x80) && real <= 1 ? resize(byte_at(text), 32)
+                                                                      : concrete(0, 32));
   return real;
 }
-MODEL(size_t, mbrtowc, (wchar_t *wide, const char *s, size_t n, mbstate_t *state), widened(call, mbrtowc(wide, s, n, state), wide, s, n))
+MODEL(size_t, mbrtowc, (wchar_t * wide, const char *s, size_t n, mbstate_t *state),
+      widened(call, mbrtowc(wide, s, n, state), wide, s, n))
 
 // Reads text as the C library does. Each byte's class is a decision, and the number is an expression.
 class Scanner {
@@ -96,7 +110,8 @@ private:
       }
       if (!skip_if(valid, 7))
         return value;
-      value = value * base + resize(digit, 64);
+      // The mask changes nothing, but shows the solver that digits do not overlap.
+      value = value * base + resize(digit & mask_of(32 - __builtin_clz((base - 1) | 1)), 64);
     }
   }
 };
@@ -114,16 +129,29 @@ template <class T> T parsed(Call &call, T real, const char *text, char **end, in
 // On this platform all of these have one type, and differ only in being signed or not.
 #define INTEGER_PARSER(name)                                                                                 \
   OPTIONAL(long, name, (const char *, char **, int))                                                         \
-  MODEL(long, name, (const char *s, char **end, int base), parsed(call, real_##name(s, end, base), s, end, base))
+  MODEL(long, name, (const char *s, char **end, int base),                                                   \
+        parsed(call, real_##name(s, end, base), s, end, base))
 #define INTEGER_PARSERS(name) INTEGER_PARSER(name) INTEGER_PARSER(__isoc23_##name)
-INTEGER_PARSERS(strtol) INTEGER_PARSERS(strtoll) INTEGER_PARSERS(strtoimax)
-INTEGER_PARSERS(strtoul) INTEGER_PARSERS(strtoull) INTEGER_PARSERS(strtoumax)
+INTEGER_PARSERS(strtol)
+INTEGER_PARSERS(strtoll)
+INTEGER_PARSERS(strtoimax)
+INTEGER_PARSERS(strtoul)
+INTEGER_PARSERS(strtoull)
+INTEGER_PARSERS(strtoumax)
 MODEL(int, atoi, (const char *s), parsed(call, atoi(s), s, nullptr, 10))
 MODEL(long, atol, (const char *s), parsed(call, atol(s), s, nullptr, 10))
 MODEL(long long, atoll, (const char *s), parsed(call, atoll(s), s, nullptr, 10))
 MODEL(double, atof, (const char *s), parsed(call, atof(s), s, nullptr, 10))
 MODEL(double, strtod, (const char *s, char **end), parsed(call, strtod(s, end), s, end, 10))
 MODEL(float, strtof, (const char *s, char **end), parsed(call, strtof(s, end), s, end, 10))
+
+// How libstdc++'s streams finish reading a float or a double. Both are void(text, result, state, locale).
+#define STREAM_PARSER(type, name)                                                                            \
+  OPTIONAL(void, name, (const char *, type *, void *, void *))                                               \
+  MODEL(void, name, (const char *s, type *to, void *state, void *locale), real_##name(s, to, state, locale), \
+        has_input ? write_labels(to, Scanner(call, s).real_number(8 * sizeof(type))) : void())
+STREAM_PARSER(float, _ZSt14__convert_to_vIfEvPKcRT_RSt12_Ios_IostateRKP15__locale_struct)
+STREAM_PARSER(double, _ZSt14__convert_to_vIdEvPKcRT_RSt12_Ios_IostateRKP15__locale_struct)
 
 // The program may not link libm, so this is the one model that does the work itself.
 template <class T> T square_root(Call &call, T x) {

@@ -46,7 +46,8 @@ struct Conversion {
 };
 
 // `stored` is the real function's result, and `end` is where the text ends.
-inline void follow_format(Call &call, const char *text, const char *end, const char *format, va_list places, int stored) {
+inline void follow_format(Call &call, const char *text, const char *end, const char *format, va_list places,
+                          int stored) {
   BackOff back_off(call.site);
   Scanner scanner(call, text);
   while (*format) {
@@ -97,7 +98,8 @@ inline void follow_format(Call &call, const char *text, const char *end, const c
 
 template <class Source> using Scan = int (*)(Source, const char *, va_list);
 
-template <class Source, class Follow> int scan(Scan<Source> real, Source source, const char *format, va_list places, Follow follow) {
+template <class Source, class Follow>
+int scan(Scan<Source> real, Source source, const char *format, va_list places, Follow follow) {
   va_list again;
   va_copy(again, places);
   int stored = real(source, format, places);
@@ -106,7 +108,8 @@ template <class Source, class Follow> int scan(Scan<Source> real, Source source,
   return stored;
 }
 
-inline int scan_string(Call &call, Scan<const char *> real, const char *text, const char *format, va_list places) {
+inline int scan_string(Call &call, Scan<const char *> real, const char *text, const char *format,
+                       va_list places) {
   return scan(real, text, format, places, [&](va_list again, int stored) {
     if (has_input)
       follow_format(call, text, text + strlen(text), format, again, stored);
@@ -134,12 +137,18 @@ inline int scan_stream(Call &call, Scan<FILE *> real, FILE *file, const char *fo
 #define SCAN_MODELS(standard)                                                                                \
   OPTIONAL(int, standard##vsscanf, (const char *, const char *, va_list))                                    \
   OPTIONAL(int, standard##vfscanf, (FILE *, const char *, va_list))                                          \
-  VARIADIC_MODEL(standard##sscanf, (const char *s, const char *format, ...), scan_string(call, real_##standard##vsscanf, s, format, rest)) \
-  VARIADIC_MODEL(standard##fscanf, (FILE *f, const char *format, ...), scan_stream(call, real_##standard##vfscanf, f, format, rest)) \
-  VARIADIC_MODEL(standard##scanf, (const char *format, ...), scan_stream(call, real_##standard##vfscanf, stdin, format, rest)) \
-  MODEL(int, standard##vsscanf, (const char *s, const char *format, va_list rest), scan_string(call, real_##standard##vsscanf, s, format, rest)) \
-  MODEL(int, standard##vfscanf, (FILE *f, const char *format, va_list rest), scan_stream(call, real_##standard##vfscanf, f, format, rest)) \
-  MODEL(int, standard##vscanf, (const char *format, va_list rest), scan_stream(call, real_##standard##vfscanf, stdin, format, rest))
+  VARIADIC_MODEL(standard##sscanf, (const char *s, const char *format, ...),                                 \
+                 scan_string(call, real_##standard##vsscanf, s, format, rest))                               \
+  VARIADIC_MODEL(standard##fscanf, (FILE * f, const char *format, ...),                                      \
+                 scan_stream(call, real_##standard##vfscanf, f, format, rest))                               \
+  VARIADIC_MODEL(standard##scanf, (const char *format, ...),                                                 \
+                 scan_stream(call, real_##standard##vfscanf, stdin, format, rest))                           \
+  MODEL(int, standard##vsscanf, (const char *s, const char *format, va_list rest),                           \
+        scan_string(call, real_##standard##vsscanf, s, format, rest))                                        \
+  MODEL(int, standard##vfscanf, (FILE * f, const char *format, va_list rest),                                \
+        scan_stream(call, real_##standard##vfscanf, f, format, rest))                                        \
+  MODEL(int, standard##vscanf, (const char *format, va_list rest),                                           \
+        scan_stream(call, real_##standard##vfscanf, stdin, format, rest))
 SCAN_MODELS()
 SCAN_MODELS(__isoc99_)
 SCAN_MODELS(__isoc23_)

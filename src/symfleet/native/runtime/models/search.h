@@ -31,8 +31,9 @@ template <class Stops, class Result> Sym first_stop(size_t count, Sym otherwise,
 template <class Stops> size_t measured(Call &call, size_t real, const char *text, size_t limit, Stops stops) {
   return call.returns_built(real, [&] {
     size_t count = span_to_follow(text, real, limit);
-    return first_stop(count, concrete(count, 64), [&](size_t i) { return stops(byte_at(text + i)); },
-                      [](size_t i) { return concrete(i, 64); });
+    return first_stop(
+        count, concrete(count, 64), [&](size_t i) { return stops(byte_at(text + i)); },
+        [](size_t i) { return concrete(i, 64); });
   });
 }
 
@@ -47,7 +48,8 @@ inline Sym is_among(Sym c, const char *set) {
 
 // The first index at which `matches` holds, or null. A string also ends at its terminator.
 template <class Matches>
-char *found_first(Call &call, const void *real, const void *start, size_t limit, bool is_string, Matches matches) {
+char *found_first(Call &call, const void *real, const void *start, size_t limit, bool is_string,
+                  Matches matches) {
   auto *text = static_cast<const char *>(start);
   return call.returns_built(static_cast<char *>(const_cast<void *>(real)), [&] {
     size_t end = real ? static_cast<const char *>(real) - text : is_string ? strlen(text) : limit;
@@ -56,12 +58,17 @@ char *found_first(Call &call, const void *real, const void *start, size_t limit,
     if (!count && limit && matches(0).label)
       count = is_string ? strlen(text) + 1 : limit;
     return first_stop(
-        count, address_of(nullptr), [&](size_t i) { return is_string ? matches(i) | is_nul(byte_at(text + i)) : matches(i); },
-        [&](size_t i) { return is_string ? choose(matches(i), address_of(text + i), address_of(nullptr)) : address_of(text + i); });
+        count, address_of(nullptr),
+        [&](size_t i) { return is_string ? matches(i) | is_nul(byte_at(text + i)) : matches(i); },
+        [&](size_t i) {
+          return is_string ? choose(matches(i), address_of(text + i), address_of(nullptr))
+                           : address_of(text + i);
+        });
   });
 }
 
-inline char *found_byte(Call &call, const void *real, const void *text, int wanted, size_t limit, bool is_string) {
+inline char *found_byte(Call &call, const void *real, const void *text, int wanted, size_t limit,
+                        bool is_string) {
   Sym byte = extract(call.take(1, wanted), 0, 8);
   return found_first(call, real, text, limit, is_string,
                      [&](size_t i) { return equal(byte_at(static_cast<const char *>(text) + i), byte); });
@@ -71,21 +78,27 @@ inline char *found_last(Call &call, const void *real, const void *start, int wan
   auto *last = static_cast<const char *>(start) + size - 1;
   Sym byte = extract(call.take(1, wanted), 0, 8);
   return call.returns_built(static_cast<char *>(const_cast<void *>(real)), [&] {
-    return first_stop(at_most(size, MAX_MODELLED_BYTES), address_of(nullptr),
-                      [&](size_t i) { return equal(byte_at(last - i), byte); }, [&](size_t i) { return address_of(last - i); });
+    return first_stop(
+        at_most(size, MAX_MODELLED_BYTES), address_of(nullptr),
+        [&](size_t i) { return equal(byte_at(last - i), byte); },
+        [&](size_t i) { return address_of(last - i); });
   });
 }
 
-inline char *found_text(Call &call, const void *real, const void *start, size_t size, const void *needle, size_t length, int how) {
+inline char *found_text(Call &call, const void *real, const void *start, size_t size, const void *needle,
+                        size_t length, int how) {
   auto *text = static_cast<const char *>(start), *wanted = static_cast<const char *>(needle);
-  return found_first(call, real, text, length && length <= size ? size - length + 1 : 0, false, [&](size_t i) {
-    Sym same = truth(true);
-    for (size_t j = at_most(length, LOOK_AHEAD); j--;) {
-      Sym x = byte_at(text + i + j), y = byte_at(wanted + j);
-      same = (how & IGNORING_CASE ? equal(to_lower(x), to_lower(y)) : equal(x, y)) & same;
-    }
-    return same;
-  });
+  if (!real && size && has_labels(text, 1))
+    note_mismatch(call, text + size / 2, 0, wanted, length);
+  return found_first(call, real, text, length && length <= size ? size - length + 1 : 0, false,
+                     [&](size_t i) {
+                       Sym same = truth(true);
+                       for (size_t j = at_most(length, LOOK_AHEAD); j--;) {
+                         Sym x = byte_at(text + i + j), y = byte_at(wanted + j);
+                         same = (how & IGNORING_CASE ? equal(to_lower(x), to_lower(y)) : equal(x, y)) & same;
+                       }
+                       return same;
+                     });
 }
 
 // The path through a tokeniser: a decision for each byte. The real function then overwrites the delimiter.
@@ -109,24 +122,29 @@ inline char *rest_of_strtok;
 
 MODEL(size_t, strlen, (const char *s), measured(call, strlen(s), s, SIZE_MAX, is_nul))
 MODEL(size_t, strnlen, (const char *s, size_t n), measured(call, strnlen(s, n), s, n, is_nul))
-MODEL(size_t, strspn, (const char *s, const char *set), measured(call, strspn(s, set), s, SIZE_MAX, [&](Sym c) { return !is_among(c, set); }))
+MODEL(size_t, strspn, (const char *s, const char *set),
+      measured(call, strspn(s, set), s, SIZE_MAX, [&](Sym c) { return !is_among(c, set); }))
 MODEL(size_t, strcspn, (const char *s, const char *set),
       measured(call, strcspn(s, set), s, SIZE_MAX, [&](Sym c) { return is_nul(c) | is_among(c, set); }))
 MODEL(char *, strchr, (const char *s, int c), found_byte(call, strchr(s, c), s, c, SIZE_MAX, true))
 MODEL(char *, index, (const char *s, int c), found_byte(call, strchr(s, c), s, c, SIZE_MAX, true))
 MODEL(void *, memchr, (const void *s, int c, size_t n), found_byte(call, memchr(s, c, n), s, c, n, false))
 MODEL(void *, rawmemchr, (const void *s, int c), found_byte(call, rawmemchr(s, c), s, c, SIZE_MAX, false))
-MODEL(char *, strchrnul, (const char *s, int c), found_first(call, strchrnul(s, c), s, SIZE_MAX, false, [&](size_t i) {
-        return equal(byte_at(s + i), c) | is_nul(byte_at(s + i));
-      }))
+MODEL(char *, strchrnul, (const char *s, int c),
+      found_first(call, strchrnul(s, c), s, SIZE_MAX, false,
+                  [&](size_t i) { return equal(byte_at(s + i), c) | is_nul(byte_at(s + i)); }))
 MODEL(char *, strpbrk, (const char *s, const char *set),
-      found_first(call, strpbrk(s, set), s, SIZE_MAX, true, [&](size_t i) { return is_among(byte_at(s + i), set); }))
+      found_first(call, strpbrk(s, set), s, SIZE_MAX, true,
+                  [&](size_t i) { return is_among(byte_at(s + i), set); }))
 MODEL(char *, strrchr, (const char *s, int c), found_last(call, strrchr(s, c), s, c, strlen(s) + 1))
 MODEL(char *, rindex, (const char *s, int c), found_last(call, strrchr(s, c), s, c, strlen(s) + 1))
 MODEL(void *, memrchr, (const void *s, int c, size_t n), found_last(call, memrchr(s, c, n), s, c, n))
-MODEL(char *, strstr, (const char *s, const char *t), found_text(call, strstr(s, t), s, strlen(s), t, strlen(t), BLOCK))
-MODEL(char *, strcasestr, (const char *s, const char *t), found_text(call, strcasestr(s, t), s, strlen(s), t, strlen(t), IGNORING_CASE))
-MODEL(void *, memmem, (const void *s, size_t n, const void *t, size_t m), found_text(call, memmem(s, n, t, m), s, n, t, m, BLOCK))
+MODEL(char *, strstr, (const char *s, const char *t),
+      found_text(call, strstr(s, t), s, strlen(s), t, strlen(t), BLOCK))
+MODEL(char *, strcasestr, (const char *s, const char *t),
+      found_text(call, strcasestr(s, t), s, strlen(s), t, strlen(t), IGNORING_CASE))
+MODEL(void *, memmem, (const void *s, size_t n, const void *t, size_t m),
+      found_text(call, memmem(s, n, t, m), s, n, t, m, BLOCK))
 MODEL(char *, strtok, (char *s, const char *set), next_token(call, s, set, &rest_of_strtok))
 MODEL(char *, strtok_r, (char *s, const char *set, char **rest), next_token(call, s, set, rest))
 MODEL(char *, strsep, (char **s, const char *set), follow_token(call, *s, set, false), strsep(s, set))

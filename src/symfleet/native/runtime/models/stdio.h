@@ -46,9 +46,11 @@ public:
     if (!trace || next >= file->_IO_read_end || file->_flags & IN_BACKUP)
       return;
     off_t offset = start + consumed();
-    bool current = from_input && *marks_at(next) == INPUT_MARK && *labels_at(next) >> 8 == offset && *marks_at(file->_IO_read_end - 1);
+    bool current = from_input && *marks_at(next) == INPUT_MARK && *labels_at(next) >> 8 == offset &&
+                   *marks_at(file->_IO_read_end - 1);
     if (!current)
-      label(file->_IO_read_base, offset - (next - file->_IO_read_base), file->_IO_read_end - file->_IO_read_base);
+      label(file->_IO_read_base, offset - (next - file->_IO_read_base),
+            file->_IO_read_end - file->_IO_read_base);
   }
 };
 
@@ -84,11 +86,12 @@ inline int pushed_back(Call &call, int c, FILE *file) {
   Sym value = call.take(0, c);
   if ((c = ungetc(c, file)) != EOF && (value.label || !*marks_at(file->_IO_read_ptr)))
     write_labels(file->_IO_read_ptr, extract(value, 0, 8));
-  return c;
+  return call.returns(c, value);
 }
 
 // The size and the count are arguments `first` and `first + 1`.
-template <class Read> size_t read_items(Call &call, void *to, size_t size, size_t count, unsigned first, FILE *file, Read read) {
+template <class Read>
+size_t read_items(Call &call, void *to, size_t size, size_t count, unsigned first, FILE *file, Read read) {
   Stream stream(file);
   size_t got = read();
   stream.label(to, stream.start, stream.start < 0 ? got * size : stream.consumed());
@@ -103,7 +106,8 @@ template <class Read> size_t read_items(Call &call, void *to, size_t size, size_
 }
 
 // Labels a line of `size` bytes, and records where it did and did not end.
-inline void follow_line(Call &call, const Stream &stream, char *line, size_t size, int delimiter, bool hit_end) {
+inline void follow_line(Call &call, const Stream &stream, char *line, size_t size, int delimiter,
+                        bool hit_end) {
   if (size)
     stream.label(line, stream.start, size), clear_labels(line + size, 1);
   if (stream.start < 0)
@@ -122,7 +126,11 @@ template <class Read> char *read_line(Call &call, FILE *file, Read read) {
   Stream stream(file);
   char *line = read();
   if (trace)
-    follow_line(call, stream, line, !line ? 0 : stream.start < 0 ? strlen(line) : stream.consumed(), '\n', feof(file));
+    follow_line(call, stream, line,
+                !line              ? 0
+                : stream.start < 0 ? strlen(line)
+                                   : stream.consumed(),
+                '\n', feof(file));
   return line;
 }
 
@@ -154,35 +162,43 @@ OPTIONAL(char *, __fgets_chk, (char *, size_t, int, FILE *))
 OPTIONAL(char *, __fgets_unlocked_chk, (char *, size_t, int, FILE *))
 
 #define READ_MODELS(unlocked)                                                                                \
-  MODEL(int, getc##unlocked, (FILE *f), read_character(call, f, true, [&] { return getc##unlocked(f); }))    \
-  MODEL(int, fgetc##unlocked, (FILE *f), read_character(call, f, true, [&] { return getc##unlocked(f); }))   \
+  MODEL(int, getc##unlocked, (FILE * f), read_character(call, f, true, [&] { return getc##unlocked(f); }))   \
+  MODEL(int, fgetc##unlocked, (FILE * f), read_character(call, f, true, [&] { return getc##unlocked(f); }))  \
   MODEL(int, getchar##unlocked, (), read_character(call, stdin, true, getchar##unlocked))                    \
   MODEL(size_t, fread##unlocked, (void *to, size_t size, size_t n, FILE *f),                                 \
         read_items(call, to, size, n, 1, f, [&] { return fread##unlocked(to, size, n, f); }))                \
   MODEL(size_t, __fread##unlocked##_chk, (void *to, size_t room, size_t size, size_t n, FILE *f),            \
-        read_items(call, to, size, n, 2, f, [&] { return real___fread##unlocked##_chk(to, room, size, n, f); })) \
-  MODEL(char *, fgets##unlocked, (char *to, int n, FILE *f), read_line(call, f, [&] { return fgets##unlocked(to, n, f); })) \
+        read_items(call, to, size, n, 2, f,                                                                  \
+                   [&] { return real___fread##unlocked##_chk(to, room, size, n, f); }))                      \
+  MODEL(char *, fgets##unlocked, (char *to, int n, FILE *f),                                                 \
+        read_line(call, f, [&] { return fgets##unlocked(to, n, f); }))                                       \
   MODEL(char *, __fgets##unlocked##_chk, (char *to, size_t room, int n, FILE *f),                            \
         read_line(call, f, [&] { return real___fgets##unlocked##_chk(to, room, n, f); }))
 READ_MODELS()
 READ_MODELS(_unlocked)
-MODEL(int, _IO_getc, (FILE *f), read_character(call, f, true, [&] { return getc(f); }))
-MODEL(int, __uflow, (FILE *f), read_character(call, f, true, [&] { return __uflow(f); }))
-MODEL(int, __underflow, (FILE *f), read_character(call, f, false, [&] { return real___underflow(f); }))
+MODEL(int, _IO_getc, (FILE * f), read_character(call, f, true, [&] { return getc(f); }))
+MODEL(int, __uflow, (FILE * f), read_character(call, f, true, [&] { return __uflow(f); }))
+MODEL(int, __underflow, (FILE * f), read_character(call, f, false, [&] { return real___underflow(f); }))
 MODEL(int, ungetc, (int c, FILE *f), pushed_back(call, c, f))
 MODEL(ssize_t, getline, (char **line, size_t *room, FILE *f), read_delimited(call, line, room, '\n', f))
-MODEL(ssize_t, getdelim, (char **line, size_t *room, int end, FILE *f), read_delimited(call, line, room, end, f))
-MODEL(ssize_t, __getdelim, (char **line, size_t *room, int end, FILE *f), read_delimited(call, line, room, end, f))
-MODEL(FILE *, fmemopen, (void *bytes, size_t n, const char *mode), opened_in_memory(call, fmemopen(bytes, n, mode), bytes))
+MODEL(ssize_t, getdelim, (char **line, size_t *room, int end, FILE *f),
+      read_delimited(call, line, room, end, f))
+MODEL(ssize_t, __getdelim, (char **line, size_t *room, int end, FILE *f),
+      read_delimited(call, line, room, end, f))
+MODEL(FILE *, fmemopen, (void *bytes, size_t n, const char *mode),
+      opened_in_memory(call, fmemopen(bytes, n, mode), bytes))
 
 #define SEEK_MODELS(suffix)                                                                                  \
-  MODEL(int, fseek##suffix, (FILE *f, off_t by, int whence), moved(call, f, whence, [&] { return fseeko(f, by, whence); })) \
-  MODEL(off_t, ftell##suffix, (FILE *f), told(call, ftello(f), f->_fileno))
+  MODEL(int, fseek##suffix, (FILE * f, off_t by, int whence),                                                \
+        moved(call, f, whence, [&] { return fseeko(f, by, whence); }))                                       \
+  MODEL(off_t, ftell##suffix, (FILE * f), told(call, ftello(f), f->_fileno))
 SEEK_MODELS()
 SEEK_MODELS(o)
 SEEK_MODELS(o64)
-MODEL(int, fsetpos, (FILE *f, const fpos_t *place), moved(call, f, SEEK_SET, [&] { return fsetpos(f, place); }))
-MODEL(int, fsetpos64, (FILE *f, const fpos_t *place), moved(call, f, SEEK_SET, [&] { return fsetpos(f, place); }))
-MODEL(void, rewind, (FILE *f), void(moved(call, f, SEEK_SET, [&] { return rewind(f), 0; })))
+MODEL(int, fsetpos, (FILE * f, const fpos_t *place),
+      moved(call, f, SEEK_SET, [&] { return fsetpos(f, place); }))
+MODEL(int, fsetpos64, (FILE * f, const fpos_t *place),
+      moved(call, f, SEEK_SET, [&] { return fsetpos(f, place); }))
+MODEL(void, rewind, (FILE * f), void(moved(call, f, SEEK_SET, [&] { return rewind(f), 0; })))
 
 } // namespace symfleet

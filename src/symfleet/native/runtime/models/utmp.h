@@ -27,7 +27,8 @@ template <class Record> Record *next_login(Call &call, Record *record) {
   KeepErrno keep;
   for (Record stored; call.decide(!(input_length() < login_offset + sizeof stored));) {
     login_offset += sizeof stored;
-    if (record && pread(login_fd, &stored, sizeof stored, login_offset - sizeof stored) > 0 && !memcmp(&stored, record, sizeof stored)) {
+    if (record && pread(login_fd, &stored, sizeof stored, login_offset - sizeof stored) > 0 &&
+        !memcmp(&stored, record, sizeof stored)) {
       label_input(record, login_offset - sizeof stored, sizeof stored);
       break;
     }
@@ -44,7 +45,7 @@ template <class Record> Record *next_login(Call &call, Record *record) {
   MODEL(utmp##x *, getut##x##line, (const utmp##x *like), next_login(call, getut##x##line(like)))
 LOGIN_MODELS()
 LOGIN_MODELS(x)
-MODEL(int, getutent_r, (utmp *room, utmp **record), [&] {
+MODEL(int, getutent_r, (utmp * room, utmp **record), [&] {
   int failure = getutent_r(room, record);
   next_login(call, *record);
   return failure;
