@@ -12,5 +12,6 @@ if TYPE_CHECKING:
 
 with step(snakemake.log[0]) as log:
     build = snakemake.params.build
-    checked = check(build.target, {variant: build.binary(variant) for variant in VARIANTS}, log)
+    binaries = {variant: build.binary(variant) for variant in VARIANTS}
+    checked = check(build.target, binaries, log, external=bool(build.symcc))
     Path(snakemake.output[0]).write_bytes(msgspec.json.encode(checked))

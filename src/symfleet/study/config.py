@@ -43,7 +43,8 @@ class Setting(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=T
         return EngineSettings(engine=self.engine) if isinstance(self.engine, str) else self.engine
 
     def with_engine(self, name: EngineName) -> "Setting":
-        return msgspec.structs.replace(self, engine=msgspec.structs.replace(self.engine_settings, engine=name))
+        engine = msgspec.structs.replace(self.engine_settings, engine=name)
+        return msgspec.structs.replace(self, engine=engine)
 
 
 class Study(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):

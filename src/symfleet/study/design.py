@@ -12,6 +12,8 @@ from symfleet.study.config import Setting
 CAMPAIGNS = RESULTS / "campaigns"
 # Raise this when `Design.settings` starts to run the same design differently.
 _VERSION = 1
+# A campaign gives laf-intel to its fourth AFL++ instance at the earliest.
+_LAF_FROM_NP = 4
 _VARIANTS = {
     "afl": ("afl", "cmplog"),
     "hybrid": ("afl", "cmplog", "symcc"),
@@ -49,6 +51,11 @@ class Design:
     def build(self) -> Build:
         return self.subject.build
 
+    @property
+    def variants(self) -> tuple[str, ...]:
+        used = _VARIANTS[self.arm]
+        return (*used, "laf") if "cmplog" in used and self.np >= _LAF_FROM_NP else used
+
     @cached_property
     def name(self) -> str:
         """Designs that would run the same campaign have the same name, whatever study they are from."""
@@ -56,7 +63,7 @@ class Design:
             (self.setting.engine_settings, self.setting.fleet) if self.arm != "afl" else None,
             self.setting.afl if self.arm in ("afl", "hybrid") else None,
         )
-        binaries = [self.build.digest(variant) for variant in _VARIANTS[self.arm]]
+        binaries = [self.build.digest(variant) for variant in self.variants]
         budget = (self.arm, self.np, float(self.seconds), self.round, self.series)
         digest = digest_of(_VERSION, self.code, binaries, self.subject.digest, tuning, budget)
         return f"{self.build.target.name}-{self.arm}-np{self.np}-r{self.round}-{digest[:12]}"
@@ -68,7 +75,7 @@ class Design:
     def settings(self, working_folder: Path) -> CampaignSettings:
         """The round is the random seed, so it is the same in every arm. That is the pairing."""
         target = self.build.target
-        binaries = {variant: self.build.binary(variant).absolute() for variant in _VARIANTS[self.arm]}
+        binaries = {variant: self.build.binary(variant).absolute() for variant in self.variants}
         return CampaignSettings(
             arm=self.arm,
             np=self.np,
@@ -78,6 +85,7 @@ class Design:
             program=target.program(binaries["symcc"], working_folder) if "symcc" in binaries else None,
             afl_program=target.program(binaries["afl"], working_folder),
             cmplog_binary=binaries.get("cmplog"),
+            laf_binary=binaries.get("laf"),
             dictionary=target.dictionary,
             afl_folder=self.build.afl.program("afl-fuzz").parent,
             engine=self.setting.engine_settings,

@@ -1,5 +1,6 @@
 // Confines a program with Landlock. It can read its working folder and the files among its arguments, write its
-// coverage profile, and open nothing else. This happens once, before any fork server, so a run pays nothing.
+// coverage profile or SymCC's outputs, and open nothing else. This happens once, before any fork server, so a
+// run pays nothing.
 
 #define _GNU_SOURCE
 #include <fcntl.h>
@@ -53,6 +54,13 @@ static void allow_profile(int rules) {
   allow(rules, profile, LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE);
 }
 
+// A real SymCC build solves in this process, and writes its results itself.
+static void allow_symcc(int rules) {
+  const char *outputs = getenv("SYMCC_OUTPUT_DIR"), *map = getenv("SYMCC_AFL_COVERAGE_MAP");
+  if (outputs) allow(rules, outputs, LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_WRITE_FILE);
+  if (map) allow(rules, map, LANDLOCK_ACCESS_FS_WRITE_FILE);
+}
+
 // 101 is the first priority open to a program. AFL++ starts its fork server at the default, the last.
 __attribute__((constructor(101))) static void confine(int argc, char **argv) {
   const struct landlock_ruleset_attr handled = {.handled_access_fs = ALL_RIGHTS};
@@ -62,6 +70,7 @@ __attribute__((constructor(101))) static void confine(int argc, char **argv) {
   for (int i = 1; i < argc; i++)
     if (argv[i][0] != '-') allow_input(rules, argv[i]);
   if (__llvm_profile_get_filename) allow_profile(rules);
+  allow_symcc(rules);
   if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 || syscall(SYS_landlock_restrict_self, rules, 0) != 0) fail();
   close(rules);
 }
