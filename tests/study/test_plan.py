@@ -67,9 +67,10 @@ def test_a_finished_cell_stays_whatever_the_cores_and_more_rounds_run_alone():
 
 def test_a_run_leaves_the_plan_of_the_next_run_the_same():
     others = {"sharing": {"rounds": 4}, "apart": {"seconds": 99}}
+    close(next(iter(plan(others=others, requested=["apart"]).pending.values())))
     first = plan(others=others)
     digest = first.digest
-    assert {trial.study for trial in first.trials} == {"main", "sharing"}
+    assert {trial.study for trial in first.trials} == {"main", "apart"}
     for design in first.pending.values():
         close(design)
     assert plan(others=others).digest == digest
@@ -102,6 +103,12 @@ def test_an_edit_to_the_target_makes_new_campaigns(file):
     with Path("targets", file).open("a") as stream:
         stream.write("\n/* more */\n")
     assert not before & plan().designs.keys()
+
+
+def test_both_arms_with_afl_get_the_laf_intel_build_once_they_can_use_it():
+    designs = plan(np=[2, 4]).designs.values()
+    with_laf = {(design.arm, design.np) for design in designs if design.settings(Path()).laf_binary}
+    assert with_laf == {("afl", 4), ("hybrid", 4)}
 
 
 def test_a_setting_reaches_the_campaign():

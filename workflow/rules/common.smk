@@ -2,7 +2,6 @@ import functools
 import sys
 
 from symfleet.build.digest import RESULTS
-from symfleet.build.variants import VARIANTS
 from symfleet.errors import SymfleetError
 from symfleet.study.attempts import Attempts
 from symfleet.study.code import code_digest
@@ -48,9 +47,9 @@ def design(wildcards):
 
 
 def campaign_needs(wildcards):
-    """The same for every arm, so that none can start before the others are able to."""
+    """The check needs all four variants, so no arm can start long before the others are able to."""
     build = design(wildcards).build
-    return settled(build.check, *map(build.binary, VARIANTS), afl.FOLDER / "afl-fuzz")
+    return settled(build.check, *map(build.binary, design(wildcards).variants), afl.FOLDER / "afl-fuzz")
 
 
 def campaign_files(name, trials):

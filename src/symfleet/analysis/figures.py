@@ -137,7 +137,7 @@ def _ratios(ratios: pd.DataFrame, styles: Styles) -> Figure:
     rows = ratios.to_dict("records")
     groups: dict[str, list[int]] = {}
     for index, row in enumerate(rows):
-        title = f"np = {row['np']}, against {styles.name(row['baseline'], row['baseline_setting'])}"
+        title = f"np = {row['np']}\nagainst {styles.name(row['baseline'], row['baseline_setting'])}"
         title += "" if row["baseline_np"] == row["np"] else f" at {row['baseline_np']}"
         groups.setdefault(title, []).append(index)
     targets = list(dict.fromkeys(ratios["target"]))
@@ -145,9 +145,10 @@ def _ratios(ratios: pd.DataFrame, styles: Styles) -> Figure:
 
     figure, axes = panels(list(groups), "Final edges, as a multiple of the baseline's", "")
     grid_rows = figure.axes[0].get_gridspec().nrows  # type: ignore[union-attr]
-    figure.set_figheight(0.6 + grid_rows * (0.5 + len(targets) * (0.1 + 0.1 * len(series))))
+    figure.set_figheight(0.6 + grid_rows * (0.65 + len(targets) * (0.1 + 0.1 * len(series))))
     figure.set_figwidth(WIDTH_INCHES if len(groups) > 1 else WIDTH_INCHES * 0.6)
     for title, panel in axes.items():
+        panel.sharex(figure.axes[0])
         panel.axvline(1, color=GREY, linewidth=0.8)
         for row in (rows[index] for index in groups[title]):
             style = styles.points(row["arm"], row["setting"])

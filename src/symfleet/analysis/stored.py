@@ -129,6 +129,8 @@ def _read_table(file: Path, columns: dict[str, str]) -> pd.DataFrame:
 
 
 def _check_trials(trials: pd.DataFrame, manifest: Manifest, curves: pd.DataFrame, file: Path) -> None:
+    if trials.empty:
+        raise _unreadable(file, "has no rows")
     ok = trials["status"].isin(["ok"])
     for name in _PLANNED:
         _refuse(file, trials[name].isna(), f"has no {name}")

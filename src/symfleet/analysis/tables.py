@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from symfleet.analysis import summaries
-from symfleet.analysis.cells import ARM_NAMES, series_name
+from symfleet.analysis.cells import ARM_NAMES
 from symfleet.analysis.comparisons import METRICS
 from symfleet.analysis.manifest import DEFAULT_SETTING
 from symfleet.analysis.stored import Stored
@@ -16,8 +16,8 @@ _Row = Mapping[Any, Any]
 
 
 def _baseline(row: _Row) -> str:
-    setting = DEFAULT_SETTING if row["baseline_setting"] == row["setting"] else row["baseline_setting"]
-    name = series_name(row["baseline"], setting)
+    name = ARM_NAMES[row["baseline"]]
+    name += "" if row["baseline_setting"] == row["setting"] else f" ({row['baseline_setting']})"
     return name if row["baseline_np"] == row["np"] else f"{name}, np {row['baseline_np']}"
 
 

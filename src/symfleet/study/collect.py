@@ -1,6 +1,7 @@
 """Gathers the measured campaigns of a plan into the stored tables."""
 
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -28,7 +29,8 @@ def collect(plan: Plan, folder: Path) -> None:
     trials = [collection.row(trial, plan.obstacle(trial)) for trial in plan.trials]
     studies = {trial.study: plan.config.studies[trial.study] for trial in plan.trials}
     builds = {(b.target.name, b.label): b for b in (trial.design.build for trial in plan.trials)}
-    config = msgspec.structs.replace(plan.config, studies=studies, afl=None, source_mirror=None)
+    # These keys say where things are on one machine, and the tables may be published.
+    config = msgspec.structs.replace(plan.config, studies=studies, afl=None, symcc=None, source_mirror=None)
     manifest = Manifest(
         name=plan.config.name,
         studies={name: StudyNotes(study.description, study.baselines) for name, study in studies.items()},
@@ -119,7 +121,8 @@ class _Collection:
 
 
 def _label(build: Build) -> str:
-    return build.label or "default"
+    """Names the AFL++ binary that edges are counted on, which is the same whatever the engine."""
+    return replace(build, symcc=None).label or "default"
 
 
 def _build_notes(build: Build) -> BuildNotes:

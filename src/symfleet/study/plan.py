@@ -70,8 +70,9 @@ class Plan:
 
     @cached_property
     def trials(self) -> list[Trial]:
-        """The rows of trials.csv: the requested studies, and the others that have results to show."""
-        shown = self.studies | {trial.study for trial in self._all if not self.obstacle(trial)}
+        """The rows of trials.csv: the requested studies, and others that have results of their own."""
+        own = self.finished - {trial.design.name for trial in self._wanted}
+        shown = self.studies | {trial.study for trial in self._all if trial.design.name in own}
         return [trial for trial in self._all if trial.study in shown]
 
     def obstacle(self, trial: Trial) -> str | None:
