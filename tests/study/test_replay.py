@@ -1,12 +1,27 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from symfleet.build.target import load_target
+from symfleet.study.inputs import bench, run_plainly
 from symfleet.study.replay import Replay
 
 
 def replayed(curve):
     return Replay(total_edges=10_000, seed_edges=curve[0][1], inputs=len(curve), curve=curve, faults={})
+
+
+def test_a_program_sees_the_same_input_path_in_every_replay(tmp_path):
+    (script := tmp_path / "echo").write_text('#!/bin/sh\necho "$1" "$(ls)" "$(cat "$1")" >&2\n')
+    script.chmod(0o755)
+    printed = []
+    for _ in range(2):
+        with bench(load_target(Path(__file__).parents[1] / "workflow/tiny"), script) as program:
+            printed.append(run_plainly(program, [b"content"], {}).stderr)
+    assert printed[0] == printed[1]
+    assert printed[0].split()[1:] == [b"content"]
 
 
 def test_the_area_holds_the_last_count_until_the_budget():

@@ -1,16 +1,21 @@
-"""The inputs of a campaign that count, and how to run one outside a fuzzer."""
+"""The inputs of a campaign that count, and the place in which they are run again."""
 
+import contextlib
 import hashlib
 import subprocess
+import tempfile
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from symfleet.build.log import clean_environment
+from symfleet.build.target import Target
 from symfleet.campaign.finds import Find, finds
 from symfleet.program import Program
 
 RUN_SECONDS = 5.0
 """Far more than a fuzzer allows, so that a busy machine changes no measurement."""
+SCRATCH = Path("/proc/self/cwd/..")
+"""Spelt the same in every replay: a program that quotes its input's path has edges that depend on it."""
 
 
 def counted_inputs(out: Path, budget: float, kinds: Collection[str]) -> Iterator[tuple[Find, bytes]]:
@@ -24,21 +29,32 @@ def counted_inputs(out: Path, budget: float, kinds: Collection[str]) -> Iterator
                 yield find, data
 
 
+@contextlib.contextmanager
+def bench(target: Target, binary: Path) -> Iterator[Program]:
+    """Moves this process into the program's empty working folder, from which SCRATCH is a new folder."""
+    with tempfile.TemporaryDirectory(prefix="symfleet-") as scratch:
+        (working_folder := Path(scratch, "work")).mkdir()
+        program = target.program(binary, working_folder)
+        with contextlib.chdir(working_folder):
+            yield program
+
+
 def run_plainly(
-    program: Program, files: Sequence[Path], environment: Mapping[str, str]
+    program: Program, inputs: Sequence[bytes], environment: Mapping[str, str]
 ) -> subprocess.CompletedProcess[bytes] | None:
-    """Keep its standard error, or return None if it hangs. Only a harness takes more than one file."""
-    first, *others = (file.absolute() for file in files)
-    with first.open("rb") as stream:
+    """On a bench, outside a fuzzer. None is a hang. Only a harness takes more than one input."""
+    files = [SCRATCH / f"input{index}" for index in range(len(inputs))]
+    for file, data in zip(files, inputs, strict=True):
+        file.write_bytes(data)
+    with files[0].open("rb") as stream:
         try:
             return subprocess.run(
-                [*program.command(first), *others],
+                [*program.command(files[0]), *files[1:]],
                 stdin=stream if program.reads_stdin else subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
-                cwd=program.folder,
                 env={**clean_environment(), **program.environment, **environment},
-                timeout=RUN_SECONDS * (2 if others else 1),
+                timeout=RUN_SECONDS,
             )
         except subprocess.TimeoutExpired:
             return None

@@ -1,7 +1,6 @@
 """Measures a campaign by running what it kept on the target's one AFL++ binary."""
 
 import re
-import tempfile
 from pathlib import Path
 
 import msgspec
@@ -11,7 +10,7 @@ from symfleet.build.target import Target
 from symfleet.corpus.records import SEED_SOURCE
 from symfleet.coverage.executor import AflExecutor
 from symfleet.program import Program
-from symfleet.study.inputs import RUN_SECONDS, counted_inputs, run_plainly
+from symfleet.study.inputs import RUN_SECONDS, SCRATCH, bench, counted_inputs, run_plainly
 
 FORMAT = 1
 _FAULT = re.compile(rb"symfleet-fault (\d+)$", re.MULTILINE)
@@ -46,26 +45,22 @@ class Replay(msgspec.Struct, frozen=True, kw_only=True):
 
 def replay(target: Target, binary: Path, out: Path, budget: float) -> Replay:
     """Hangs are left out, because how far one gets depends on the machine."""
-    with tempfile.TemporaryDirectory(prefix="symfleet-") as scratch:
-        working_folder = Path(scratch, "work")
-        working_folder.mkdir()
-        program = target.program(binary, working_folder)
-        curve, seed_edges, inputs, edges = {0.0: 0}, 0, 0, 0
-        # afl-showmap counts the lazy set-up in a process's first run too.
-        with AflExecutor(program, Path(scratch), keep_first_runs=True) as executor:
-            reached = np.zeros_like(executor.counts)
-            for find, data in counted_inputs(out, budget, ("queue", "crashes")):
-                executor.run(data, RUN_SECONDS)
-                reached |= executor.counts
-                inputs += 1
-                if (count := int(np.count_nonzero(reached))) > edges:
-                    edges = curve[max(find.seconds, 0.0)] = count
-                if find.source == SEED_SOURCE:
-                    seed_edges = edges
-            total_edges = executor.total_edges
+    out = out.absolute()
+    curve, seed_edges, inputs, edges = {0.0: 0}, 0, 0, 0
+    # afl-showmap counts the lazy set-up in a process's first run too.
+    with bench(target, binary) as program, AflExecutor(program, SCRATCH, keep_first_runs=True) as executor:
+        reached = np.zeros_like(executor.counts)
+        for find, data in counted_inputs(out, budget, ("queue", "crashes")):
+            executor.run(data, RUN_SECONDS)
+            reached |= executor.counts
+            inputs += 1
+            if (count := int(np.count_nonzero(reached))) > edges:
+                edges = curve[max(find.seconds, 0.0)] = count
+            if find.source == SEED_SOURCE:
+                seed_edges = edges
         faults = _faults(program, out, budget) if target.proofs else {}
     return Replay(
-        total_edges=total_edges,
+        total_edges=executor.total_edges,
         seed_edges=seed_edges,
         inputs=inputs,
         curve=list(curve.items()),
@@ -80,8 +75,8 @@ def planted_faults(target: Target) -> tuple[int, ...]:
 
 def _faults(program: Program, out: Path, budget: float) -> dict[int, float]:
     found: dict[int, float] = {}
-    for find, _ in counted_inputs(out, budget, ("crashes",)):
-        ended = run_plainly(program, [find.path], {})
+    for find, data in counted_inputs(out, budget, ("crashes",)):
+        ended = run_plainly(program, [data], {})
         # A program may echo its input, so only the last such line before a fatal signal is the fault's.
         if ended and ended.returncode < 0 and (numbers := _FAULT.findall(ended.stderr)):
             found.setdefault(int(numbers[-1]), find.seconds)

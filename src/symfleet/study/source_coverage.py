@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-import tempfile
 from pathlib import Path
 
 import msgspec
@@ -12,10 +11,10 @@ from symfleet.build.target import Target
 from symfleet.compiler.llvm import llvm_tool
 from symfleet.errors import SymfleetError
 from symfleet.program import INPUT_MARK, Program
-from symfleet.study.inputs import counted_inputs, run_plainly
+from symfleet.study.inputs import SCRATCH, bench, counted_inputs, run_plainly
 
 FORMAT = 1
-_FILES_PER_PROCESS = 256
+_INPUTS_PER_PROCESS = 256
 
 
 class SourceCoverage(msgspec.Struct, frozen=True, kw_only=True):
@@ -28,20 +27,17 @@ class SourceCoverage(msgspec.Struct, frozen=True, kw_only=True):
 
 def write_profile(target: Target, binary: Path, out: Path, budget: float, profile: Path, log: Log) -> None:
     """Of the campaign's queue. A run that crashes or hangs writes no profile."""
-    files = [find.path for find, _ in counted_inputs(out, budget, ("queue",))]
-    batch = _FILES_PER_PROCESS if target.harness and target.arguments == (INPUT_MARK,) else 1
-    with tempfile.TemporaryDirectory(prefix="symfleet-") as scratch:
-        working_folder = Path(scratch, "work")
-        working_folder.mkdir()
-        program = target.program(binary, working_folder)
-        for start in range(0, len(files), batch):
+    inputs = [data for _, data in counted_inputs(out, budget, ("queue",))]
+    batch = _INPUTS_PER_PROCESS if target.harness and target.arguments == (INPUT_MARK,) else 1
+    profile = profile.absolute()
+    with bench(target, binary) as program:
+        scratch = SCRATCH.resolve()
+        for start in range(0, len(inputs), batch):
             # With %m, each process adds its counts to the one file.
-            _run(program, files[start : start + batch], {"LLVM_PROFILE_FILE": f"{scratch}/%m.profraw"})
-        if not (raw := list(Path(scratch).glob("*.profraw"))):
+            _run(program, inputs[start : start + batch], {"LLVM_PROFILE_FILE": f"{scratch}/%m.profraw"})
+        if not (raw := list(scratch.glob("*.profraw"))):
             raise SymfleetError(f"{binary} wrote no profile. It must end by exit() or by leaving main.")
-        log.run(
-            [llvm_tool("llvm-profdata"), "merge", "-sparse", *raw, "-o", profile.absolute()], Path(scratch)
-        )
+        log.run([llvm_tool("llvm-profdata"), "merge", "-sparse", *raw, "-o", profile], scratch)
 
 
 def totals(target: Target, binary: Path, profile: Path) -> SourceCoverage:
@@ -60,11 +56,11 @@ def write_html(target: Target, binary: Path, profile: Path, folder: Path, title:
     _llvm_cov(target, binary, profile, "show", *options)
 
 
-def _run(program: Program, files: list[Path], environment: dict[str, str]) -> None:
-    ended = run_plainly(program, files, environment)
-    if len(files) > 1 and (ended is None or ended.returncode != 0):
-        _run(program, files[: len(files) // 2], environment)
-        _run(program, files[len(files) // 2 :], environment)
+def _run(program: Program, inputs: list[bytes], environment: dict[str, str]) -> None:
+    ended = run_plainly(program, inputs, environment)
+    if len(inputs) > 1 and (ended is None or ended.returncode != 0):
+        _run(program, inputs[: len(inputs) // 2], environment)
+        _run(program, inputs[len(inputs) // 2 :], environment)
 
 
 def _llvm_cov(target: Target, binary: Path, profile: Path, action: str, *options: str) -> bytes:
