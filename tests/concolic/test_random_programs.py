@@ -15,11 +15,12 @@ from symfleet.concolic.branch_map import BranchMap
 from symfleet.concolic.evaluator import evaluate
 from symfleet.concolic.ladder import Ladder, usual_rungs
 from symfleet.concolic.operators import Op
+from symfleet.concolic.rungs.rung import Job
 from symfleet.concolic.settings import EngineSettings
 from symfleet.concolic.smtlib import translate
 from symfleet.concolic.solvers import SOLVERS, NoModel
 from symfleet.concolic.tracer import Tracer
-from symfleet.concolic.workspace import Status
+from symfleet.concolic.workspace import Status, new_workspace
 from symfleet.program import Program
 
 SIZE, FUNCTIONS, BRANCHES = 8, 40, 6
@@ -99,16 +100,13 @@ def native_output(programs, mode, function, data):
 
 
 def climb(programs, mode, function, data, scratch, rungs):
-    ladder = Ladder(rungs, BranchMap(), seed=function)
-    with contextlib.closing(
-        Tracer(Program(programs[0], (mode,), {"FUNCTION": str(function)}), scratch)
-    ) as tracer:
+    program = Program(programs[0], (mode,), {"FUNCTION": str(function)})
+    with contextlib.closing(Tracer(program, scratch)) as tracer:
         tracer.run(data, 10)
         assert not tracer.trace.counts["stale_labels"]
-        candidates = list(
-            ladder.climb(tracer.trace.record, data, 1, time.monotonic(), float("inf"), Counter())
-        )
-    return ladder, candidates
+        path, trace = new_workspace(function), tracer.trace.record
+        job = Job(path, trace, data, BranchMap(), 1, "diverse", time.monotonic(), float("inf"), 0, Counter())
+        return job, [each.applied_to(data) for each in Ladder(EngineSettings(), rungs).climb(job).proposals]
 
 
 def values_under(path, data):
@@ -154,10 +152,8 @@ def test_evaluator_solvers_and_processor_agree(programs, tmp_path, function, tra
 @quick
 @given(function=functions, data=inputs)
 def test_exact_models_satisfy_the_path_and_refutations_are_right(programs, tmp_path, function, data):
-    ladder, candidates = climb(
-        programs, "paths", function, data, tmp_path, usual_rungs(EngineSettings())[:-1]
-    )
-    path = ladder.path
+    job, candidates = climb(programs, "paths", function, data, tmp_path, usual_rungs(EngineSettings())[:-1])
+    path = job.path
     terms = path["terms"][: path["term_count"]]
     before = native_output(programs, "paths", function, data)
     for candidate in candidates:
@@ -169,7 +165,7 @@ def test_exact_models_satisfy_the_path_and_refutations_are_right(programs, tmp_p
         )
         if event["site"] == path["events"][path["event_count"] - 1]["site"] and len(candidate.data) >= SIZE:
             assert event["kind"] or native_output(programs, "paths", function, candidate.data) != before
-    for goal in ladder.goals[ladder.goals["status"] == Status.IMPOSSIBLE]:
+    for goal in job.goals[job.goals["status"] == Status.IMPOSSIBLE]:
         query = translate(
             path, np.arange(1, len(terms)), goal["position"], {int(goal["term"]): int(goal["want"])}
         )

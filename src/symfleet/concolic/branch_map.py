@@ -42,6 +42,10 @@ class BranchMap:
     def merge(self, keys: NDArray[np.uint32]) -> None:
         self.flags[keys] = 1
 
+    def claim_digest(self, digest: int) -> bool:
+        """Adds the key of any number. False if it was there."""
+        return _claim_digest(self.flags, self.news, word(digest % 2**64))
+
 
 @kernel
 def key_of(digest: Word) -> Word:
@@ -58,6 +62,11 @@ def claim(flags: Record, news: Record, key: Word) -> bool:
         news.keys[news.count] = key
         news.count += 1
     return True
+
+
+@kernel
+def _claim_digest(flags: Record, news: Record, digest: Word) -> bool:
+    return claim(flags, news, key_of(mix(digest, digest >> 32)))
 
 
 @kernel

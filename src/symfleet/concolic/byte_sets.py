@@ -9,6 +9,7 @@ from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from symfleet.concolic.cones import gather_cone
 from symfleet.concolic.evaluator import evaluate
 from symfleet.concolic.jit import ALL, ONE, ZERO, Record, Word, integer, kernel, word
+from symfleet.concolic.loader import is_enumerable
 from symfleet.concolic.operators import Op
 from symfleet.concolic.ranges import contains
 from symfleet.concolic.words import mask_of, mix
@@ -42,6 +43,18 @@ def values_giving(path: Record, index: int, low: Word, span: Word) -> ByteSet:
                     )
             members[value >> 6] |= word(contains(low, span, root.probe, mask_of(root.width))) << (value & 63)
     return members[0], members[1], members[2], members[3]
+
+
+@kernel
+def sought_values(path: Record, index: int, want: Word) -> tuple[bool, ByteSet]:
+    """Whether just one value of one byte gives the term that value, or a letter's two cases; and which."""
+    if not is_enumerable(path, path.terms[index]):
+        return False, (ZERO, ZERO, ZERO, ZERO)
+    values, count = values_giving(path, index, want, ZERO), 0
+    for bits in values:
+        rest = bits & (bits - ONE)
+        count += (bits != ZERO) + (rest != ZERO) + (rest & (rest - ONE) != ZERO)
+    return 1 <= count <= 2, values
 
 
 @kernel

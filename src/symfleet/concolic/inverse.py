@@ -18,6 +18,8 @@ from symfleet.concolic.trial import assign
 from symfleet.concolic.words import as_float, as_signed, float_bits, mask_of, odd_inverse, sign_bit
 from symfleet.concolic.workspace import MAX_TASKS, random_below
 
+SPARE_GROWTH = 32
+
 
 @kernel
 def _can_reach(term: Record, low: Word, span: Word) -> bool:
@@ -236,6 +238,8 @@ def aim(path: Record, goal: Record, root: int, want: Word) -> bool:
         if not reachable or term.op == Op.CONST:
             return False
         if term.op == Op.LENGTH:
+            # A long input slows every later run, so it grows little more than it must.
+            span = min(span, word(path.length + SPARE_GROWTH)) if low > term.traced else span
             assign(path, goal, index, pick_value(path, term, low, span))
         elif not _invert(path, term, low, span):
             return False

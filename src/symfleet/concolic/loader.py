@@ -9,6 +9,7 @@ import numpy as np
 from symfleet.concolic.jit import ONE, ZERO, Record, Word, kernel, word
 from symfleet.concolic.layout import MAX_EVENTS, MAX_NODES, MAX_TABLE_ROWS, EventKind
 from symfleet.concolic.operators import Op, arity
+from symfleet.concolic.proposals import STRETCH_OFFSET
 from symfleet.concolic.words import mask_of, mix, sign_bit, smear
 from symfleet.concolic.workspace import MANY, MAX_SMALL_CONE, NEVER
 
@@ -60,7 +61,7 @@ def _possible_bits(path: Record, term: Record) -> Word:
 
 
 @kernel
-def _placed_shape(path: Record, term: Record) -> Word:
+def placed_shape(path: Record, term: Record) -> Word:
     """A term's shape, with the place of its byte."""
     return mix(term.shape, word(path.terms[term.variable].argument)) if term.variable > 0 else term.shape
 
@@ -88,9 +89,7 @@ def _describe(path: Record, index: int) -> None:
         detail = word(term.argument)
     shape = mix(mix(word(term.op) << 8, word(term.width)), detail)
     if variable == MANY:
-        term.shape = mix(
-            mix(mix(shape, _placed_shape(path, a)), _placed_shape(path, b)), _placed_shape(path, c)
-        )
+        term.shape = mix(mix(mix(shape, placed_shape(path, a)), placed_shape(path, b)), placed_shape(path, c))
     else:
         term.shape = mix(mix(mix(shape, a.shape), b.shape), c.shape)
 
@@ -104,11 +103,18 @@ def byte_term(path: Record, offset: int) -> int:
 
 
 @kernel
+def _is_variable(path: Record, node: Record, data: bytes) -> bool:
+    if node.b >= STRETCH_OFFSET:
+        return bool(path.stretches and node.b <= STRETCH_OFFSET + len(data) and node.width == 8)
+    return bool(node.b < len(data) and node.width == 8 and word(data[node.b]) == node.value)
+
+
+@kernel
 def _copy_node(path: Record, trace: Record, index: int, rows: int, data: bytes) -> int:
     node, needed = trace.nodes[index], path.term_of_node[index]
     count = _operand_count(trace, index, rows)
     op = node.op if count >= 0 else np.uint8(Op.CONST.value)
-    if op == Op.INPUT and (node.b >= len(data) or node.width != 8 or word(data[node.b]) != node.value):
+    if op == Op.INPUT and not _is_variable(path, node, data):
         op = np.uint8(Op.CONST.value)
     # A forked child makes nodes of its own for the same variables.
     twin = byte_term(path, np.int64(node.b)) if op == Op.INPUT else path.length_term if op == Op.LENGTH else 0

@@ -1,14 +1,12 @@
 """A model is the bytes and the length that differ from the traced input."""
 
-from collections.abc import Iterator, Sequence
-
 from symfleet.concolic.jit import ZERO, Record, Word, integer, kernel, word
 from symfleet.concolic.loader import byte_term
 from symfleet.concolic.operators import Op
-from symfleet.concolic.results import Candidate
+from symfleet.concolic.proposals import LENGTH_OFFSET, STRETCH_OFFSET, Proposal
 from symfleet.concolic.trial import assign
 from symfleet.concolic.words import mix
-from symfleet.concolic.workspace import LENGTH_OFFSET, MAX_CHANGES, MAX_GOALS, Status
+from symfleet.concolic.workspace import MAX_CHANGES, MAX_GOALS, Status
 
 
 @kernel
@@ -17,7 +15,11 @@ def list_changes(path: Record, changes: Record, start: int) -> int:
     length = integer(path.terms[path.length_term].value) if path.length_term else path.length
     for place in range(path.touched_count):
         term = path.terms[path.touched[place]]
-        if term.op <= Op.LENGTH and term.value != term.traced and term.argument < length:
+        if (
+            term.op <= Op.LENGTH
+            and term.value != term.traced
+            and not length <= term.argument < STRETCH_OFFSET
+        ):
             if start == len(changes):
                 return -1
             changes[start].offset, changes[start].value = term.argument, term.value
@@ -58,31 +60,17 @@ def keep_model(path: Record) -> None:
     path.change_count = end
 
 
-def candidates(path: Record, data: bytes, makers: Sequence[tuple[str, bool, int]]) -> Iterator[Candidate]:
-    """The models as inputs.
-
-    `makers` has each rung's name, whether it is exact, and the count of models after it.
-    """
-    models = path["models"][: path["model_count"]]
-    positions = path["goals"]["position"][models["goal"]].tolist()
-    wants = path["goals"]["want"][models["goal"]].tolist()
-    ends = models["end"].tolist()
-    changes = path["changes"][: path["change_count"]].tolist()
-
-    def build() -> Iterator[Candidate]:
-        start = first = 0
-        for rung, exact, last in makers:
-            for number in range(first, last):
-                result, length = bytearray(data), len(data)
-                for offset, value in changes[start : ends[number]]:
-                    if offset == LENGTH_OFFSET:
-                        length = value
-                    else:
-                        result[offset] = value
-                start = ends[number]
-                if length != len(data):
-                    result = result[:length].ljust(length, b"\0")
-                yield Candidate(bytes(result), exact, rung, positions[number], wants[number])
-            first = last
-
-    return build()
+def read_models(path: Record, first: int, rung: str, exact: bool) -> list[Proposal]:
+    """The models from number `first` on."""
+    models = path["models"][first : path["model_count"]]
+    if not len(models):
+        return []
+    goals = path["goals"][models["goal"]]
+    base = int(path["models"]["end"][first - 1]) if first else 0
+    changes, ends = path["changes"][base : path["change_count"]].tolist(), (models["end"] - base).tolist()
+    return [
+        Proposal(rung, changes[start:end], None, exact, position, want)
+        for start, end, position, want in zip(
+            [0, *ends], ends, goals["position"].tolist(), goals["want"].tolist(), strict=False
+        )
+    ]

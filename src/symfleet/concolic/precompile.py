@@ -1,5 +1,6 @@
 """Calls every kernel once, which compiles it into the cache."""
 
+import math
 import time
 from collections import Counter
 
@@ -8,8 +9,11 @@ import numpy as np
 from symfleet.concolic.branch_map import BranchMap
 from symfleet.concolic.ladder import Ladder, usual_rungs
 from symfleet.concolic.operators import Op
+from symfleet.concolic.rungs.rung import Job
 from symfleet.concolic.settings import EngineSettings
+from symfleet.concolic.sources.magic import in_a_loop, next_mismatch
 from symfleet.concolic.trace import TRACE
+from symfleet.concolic.workspace import new_workspace
 
 
 def precompile() -> None:
@@ -19,8 +23,25 @@ def precompile() -> None:
     trace["nodes"][1:4] = nodes
     trace["events"][0]["node"] = 3
     trace["counts"]["nodes"], trace["counts"]["events"] = 4, 1
-    for rung in usual_rungs(EngineSettings(solver_timeout=10), rationed=False):
-        Ladder([rung], BranchMap(), 0).climb(trace, b"\0", 0, time.monotonic(), float("inf"), Counter())
+    settings = EngineSettings(solver_timeout=10)
+    for rung in usual_rungs(settings, rationed=False):
+        job = Job(
+            new_workspace(0),
+            trace,
+            b"\0",
+            BranchMap(),
+            0,
+            "diverse",
+            time.monotonic(),
+            math.inf,
+            1,
+            Counter(),
+        )
+        Ladder(settings, [rung]).climb(job)
+    job.matching_positions()
+    job.branches.claim_digest(0)
+    in_a_loop(job.path, 0)
+    next_mismatch(job.path, 0, 0)
 
 
 if __name__ == "__main__":

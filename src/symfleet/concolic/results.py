@@ -35,3 +35,5 @@ class Exploration:
     """Why the run gave nothing to solve, if it did not."""
     asked: Collection[int] = ()
     """A key for each goal that went down the ladder. Two workers with the same key did the same work."""
+    continuation: bytes = b""
+    """If branches were left for lack of time or room: an `Order` with this, on the same input, goes on."""

@@ -1,21 +1,93 @@
-"""What a user can set about the engine."""
+"""What a user can set about the engine. Each setting has its description and its variable beside it."""
 
+import re
 from typing import Annotated, Literal
 
 import msgspec
+from msgspec import Meta
 
-Seconds = Annotated[float, msgspec.Meta(gt=0)]
-SolverName = Literal["bitwuzla", "z3"]
+from symfleet.program import MAX_INPUT_BYTES
+
+Seconds = Annotated[float, Meta(gt=0)]
+Strategy = Literal["exact", "diverse"]
 
 MAX_EFFORT = 2
 """Effort 0 solves only what the branch map lacks. Each further level solves more of the same input."""
+WHOLE_INPUT = range(MAX_INPUT_BYTES)
+
+
+def about(description: str, variable: str | None = None) -> Meta:
+    return Meta(description=description, extra={"variable": variable} if variable else None)
 
 
 class EngineSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    engine: Literal["builtin", "external"] = "builtin"
-    """`external` runs a program that a real SymCC compiled."""
-    timeout: Seconds = 30.0
-    """The limit for one input: its run and all of its solving."""
-    solver_timeout: Seconds = 0.05
-    """The limit for one SMT query."""
-    solver: SolverName = "bitwuzla"
+    engine: Annotated[
+        Literal["builtin", "external"], about("`external` runs a program that a real SymCC compiled.")
+    ] = "builtin"
+    timeout: Annotated[
+        Seconds, about("The limit for one input: its run and all of its solving.", "SYMCC_TIMEOUT")
+    ] = 30.0
+    solver: Annotated[Literal["bitwuzla", "z3"], about("The SMT solver.", "SYMFLEET_SOLVER")] = "bitwuzla"
+    solver_timeout: Annotated[Seconds, about("The limit for one SMT query.", "SYMFLEET_SOLVER_TIMEOUT")] = (
+        0.05
+    )
+    fast_solve: Annotated[
+        bool, about("Try the cache, inversion and local search before SMT.", "SYMCC_FAST_SOLVE")
+    ] = True
+    multi_solve: Annotated[
+        Literal[0, 1, 2, "blind"],
+        about(
+            "Joint solving. 1: comparisons of consecutive bytes. 2: also switch cases, and fields within 64 "
+            "bytes. `blind`: any 8 branches in a row.",
+            "SYMCC_MULTI_SOLVE",
+        ),
+    ] = 1
+    strings: Annotated[
+        bool,
+        about(
+            "Insert and delete bytes to solve string comparisons, searches and lengths.", "SYMFLEET_STRINGS"
+        ),
+    ] = True
+    dictionary_tokens: Annotated[
+        bool, about("Try the dictionary's tokens at solved offsets.", "SYMFLEET_DICTIONARY_TOKENS")
+    ] = True
+    prefix_dag: Annotated[
+        bool,
+        about("Skip a branch that has already failed after the very same prefix.", "SYMFLEET_PREFIX_DAG"),
+    ] = True
+    solver_component: Annotated[
+        Literal["exact", "diverse", "learned"],
+        about(
+            "`exact`: one input a branch. `diverse`: also samples from the ranges that the path allows. "
+            "`learned`: whichever finds more for its time.",
+            "SYMCC_SOLVER_COMPONENT",
+        ),
+    ] = "learned"
+    focus_bytes: Annotated[
+        str | None, about("Only the bytes `start-end`, both included, are symbolic.", "SYMCC_FOCUS_BYTES")
+    ] = None
+    max_goals: Annotated[
+        int,
+        Meta(ge=1),
+        about("The most branches solved at one visit. The rest become a continuation.", "SYMFLEET_MAX_GOALS"),
+    ] = 4096
+    emit_hints: Annotated[
+        bool, about("Say which bytes each new input changed, in a `.hints` file.", "SYMCC_EMIT_HINTS")
+    ] = False
+    plugins: Annotated[
+        tuple[str, ...], about("Python files that add rungs, sources or a scheduler.", "SYMFLEET_PLUGINS")
+    ] = ()
+
+    def __post_init__(self) -> None:
+        _ = self.focus
+
+    @property
+    def focus(self) -> range:
+        if self.focus_bytes is None:
+            return WHOLE_INPUT
+        match = re.fullmatch(r"\s*(\d+)\s*-\s*(\d+)\s*", self.focus_bytes)
+        if not match or not int(match[1]) <= int(match[2]) < MAX_INPUT_BYTES:
+            raise ValueError(
+                f"focus_bytes is {self.focus_bytes!r}; write `start-end`, start <= end < {MAX_INPUT_BYTES}"
+            )
+        return range(int(match[1]), int(match[2]) + 1)

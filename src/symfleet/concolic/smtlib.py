@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from symfleet.concolic.jit import Record
 from symfleet.concolic.operators import Op
-from symfleet.concolic.workspace import LENGTH_OFFSET
+from symfleet.concolic.proposals import LENGTH_OFFSET
 
 _BIT = "(ite {} #b1 #b0)".format
 _BIT_VECTOR = {

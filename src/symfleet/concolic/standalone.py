@@ -5,64 +5,68 @@ The program runs once, with its own arguments, output and exit status. Then its 
 
 import contextlib
 import os
+import re
 import signal
 import stat
 import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, BinaryIO
 
 import msgspec
 import numpy as np
 
+from symfleet.concolic.hints import hints_between, hints_text
 from symfleet.concolic.layout import MAX_NODES
+from symfleet.concolic.orders import Order
 from symfleet.concolic.results import BRANCH_MAP_KEYS, Candidate
-from symfleet.concolic.settings import EngineSettings, Seconds, SolverName
+from symfleet.concolic.settings import EngineSettings, about
 from symfleet.concolic.trace import SharedTrace
 from symfleet.concolic.warm import warm_engine
+from symfleet.dictionary import read_dictionary
 from symfleet.errors import SymfleetError
+from symfleet.variables import with_environment
 
 FAILURE = 125
 MAP_HEADER = b"symfleet branch map 1\n\0\0"
-_SWITCH_WORDS = {"on": "1", "yes": "1", "off": "0", "no": "0"}
+SOLVER_SECONDS = 2.0
+"""One run has the solver to itself, so it waits longer for a query than a campaign does."""
 
 
-class Variables(msgspec.Struct, rename="upper", kw_only=True):
-    symcc_output_dir: str
-    symcc_input_file: str | None = None
-    symcc_memory_input: bool = False
-    symcc_no_symbolic_input: bool = False
-    symcc_log_file: str | None = None
-    symcc_afl_coverage_map: str | None = None
-    symcc_enable_linearization: bool = True
-    symcc_gc_threshold: Annotated[int, msgspec.Meta(gt=0)] = MAX_NODES
-    symcc_timeout: Seconds | None = None
-    symfleet_solver: SolverName = EngineSettings().solver
-    symfleet_solver_timeout: Seconds = 2.0
-    symfleet_smtlib: str | None = None
+class Variables(msgspec.Struct, frozen=True, kw_only=True):
+    """The variables of a run by hand, beside those of the engine's settings."""
+
+    output_dir: Annotated[
+        str, about("The folder for new inputs. Setting it turns solving on.", "SYMCC_OUTPUT_DIR")
+    ] = ""
+    input_file: Annotated[
+        str, about("The symbolic file, if it is not standard input.", "SYMCC_INPUT_FILE")
+    ] = ""
+    memory_input: Annotated[bool, about("Input comes from `symcc_make_symbolic`.", "SYMCC_MEMORY_INPUT")] = (
+        False
+    )
+    no_symbolic_input: Annotated[bool, about("Run concretely.", "SYMCC_NO_SYMBOLIC_INPUT")] = False
+    log_file: Annotated[str, about("Gets the counters, and a line for each new input.", "SYMCC_LOG_FILE")] = (
+        ""
+    )
+    coverage_map: Annotated[str, about("Keeps the branch map between runs.", "SYMCC_AFL_COVERAGE_MAP")] = ""
+    back_off: Annotated[bool, about("Back off from hot sites.", "SYMCC_ENABLE_LINEARIZATION")] = True
+    max_nodes: Annotated[
+        int, msgspec.Meta(gt=0), about("The most nodes in the trace.", "SYMCC_GC_THRESHOLD")
+    ] = MAX_NODES
+    dictionary: Annotated[str, about("An AFL dictionary.", "SYMCC_DICT")] = ""
+    smtlib: Annotated[str, about("Gets the path's constraints as SMT-LIB.", "SYMFLEET_SMTLIB")] = ""
+
+    def __post_init__(self) -> None:
+        if self.memory_input and self.input_file:
+            raise ValueError("SYMCC_INPUT_FILE is set too; unset one")
 
     @property
     def input_name(self) -> str | None:
-        return None if self.symcc_memory_input else self.symcc_input_file or "-"
-
-
-def read_variables(environment: Mapping[str, str]) -> Variables:
-    switches = {field.encode_name for field in msgspec.structs.fields(Variables) if field.type is bool}
-    given = {
-        name: _SWITCH_WORDS.get(value.lower(), value) if name in switches else value
-        for name, value in environment.items()
-        if value and name.startswith(("SYMCC_", "SYMFLEET_"))
-    }
-    try:
-        variables = msgspec.convert(given, Variables, strict=False)
-    except msgspec.ValidationError as error:
-        raise SymfleetError(f"bad environment variable: {error}") from error
-    if variables.symcc_memory_input and variables.symcc_input_file:
-        raise SymfleetError("SYMCC_MEMORY_INPUT and SYMCC_INPUT_FILE are both set; unset one")
-    return variables
+        return None if self.memory_input else self.input_file or "-"
 
 
 def _rewindable_stdin() -> BinaryIO:
@@ -76,13 +80,11 @@ def _rewindable_stdin() -> BinaryIO:
 
 
 def run_traced(
-    binary: str, command: list[str], variables: Variables, trace: SharedTrace
+    binary: str, command: list[str], name: str | None, trace: SharedTrace, seconds: float | None
 ) -> tuple[int, bytes]:
     """The program's exit status and its input."""
-    name = variables.input_name
     stdin = _rewindable_stdin() if name == "-" else None
     data = Path(f"/proc/self/fd/{stdin.fileno()}" if stdin else name).read_bytes() if name else b""
-    trace.reset(variables.symcc_gc_threshold, back_off=variables.symcc_enable_linearization)
     program = subprocess.Popen(
         command, executable=binary, stdin=stdin, env=os.environ | trace.environment(name), close_fds=False
     )
@@ -90,7 +92,7 @@ def run_traced(
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda number, _: program.send_signal(number))
     try:
-        program.wait(variables.symcc_timeout and variables.symcc_timeout / 2)
+        program.wait(seconds)
     except subprocess.TimeoutExpired:
         program.kill()
     status = program.wait()
@@ -101,43 +103,58 @@ def run_traced(
     ].tobytes()
 
 
-def write_candidates(folder: Path, candidates: Iterable[Candidate]) -> list[str]:
+def write_candidates(folder: Path, parent: bytes, candidates: Iterable[Candidate], hints: bool) -> list[str]:
     """Numbers go on from the files already there. Returns a line for each new one."""
-    taken = [int(number) for file in folder.iterdir() if (number := file.name.partition("-")[0]).isdecimal()]
+    taken = [int(number[0]) for file in folder.iterdir() if (number := re.match("[0-9]+", file.name))]
     lines = []
     for number, candidate in enumerate(candidates, max(taken, default=-1) + 1):
         name = f"{number:06d}{'' if candidate.exact else '-optimistic'}"
         (folder / name).write_bytes(candidate.data)
+        if hints:
+            (folder / f"{name}.hints").write_text(hints_text(hints_between(parent, candidate.data)))
         lines.append(f"{name}: branch {candidate.position}, by {candidate.rung}")
     return lines
 
 
-def solve(trace: SharedTrace, data: bytes, variables: Variables, started: float) -> list[str]:
+def solve(
+    trace: SharedTrace,
+    data: bytes,
+    variables: Variables,
+    settings: EngineSettings,
+    tokens: list[bytes],
+    deadline: float,
+) -> list[str]:
     """Returns the lines of the log."""
     # Importing Numba takes most of a short run, so a run with nothing to solve does without.
     from symfleet.concolic.branch_map import BranchMap
-    from symfleet.concolic.ladder import Ladder, usual_rungs
+    from symfleet.concolic.ladder import Ladder, usual_rungs, usual_sources
+    from symfleet.concolic.rungs.rung import Job
     from symfleet.concolic.smtlib import path_constraints
+    from symfleet.concolic.workspace import new_workspace
 
-    settings = EngineSettings(
-        solver=variables.symfleet_solver, solver_timeout=variables.symfleet_solver_timeout
-    )
-    deadline = (
-        started + variables.symcc_timeout if variables.symcc_timeout else time.monotonic() + settings.timeout
-    )
     branches, counters = BranchMap(), Counter[str]()
-    map_file = Path(variables.symcc_afl_coverage_map) if variables.symcc_afl_coverage_map else None
+    map_file = Path(variables.coverage_map) if variables.coverage_map else None
     if map_file and map_file.exists() and (stored := map_file.read_bytes()).startswith(MAP_HEADER):
         count = (len(stored) - len(MAP_HEADER)) // 4
         branches.merge(np.frombuffer(stored, np.uint32, count, len(MAP_HEADER)) % BRANCH_MAP_KEYS)
-    ladder = Ladder(usual_rungs(settings, rationed=False), branches, seed=0)
-    candidates = ladder.climb(trace.record, data, 0, started, deadline, counters)
-    lines = write_candidates(Path(variables.symcc_output_dir), candidates)
+    # One run has no finds to learn from.
+    strategy = "exact" if settings.solver_component == "learned" else settings.solver_component
+    job = Job(
+        new_workspace(0), trace.record, data, branches, 0, strategy, time.monotonic(), deadline, 0, counters
+    )
+    ladder = Ladder(settings, usual_rungs(settings, rationed=False), usual_sources(settings, tokens, 0, None))
+    climb = ladder.climb(job)
+    proposals = climb.proposals
+    while climb.continuation and time.monotonic() < deadline:
+        climb = ladder._replace(sources=()).climb(job, Order(continuation=climb.continuation))
+        proposals += climb.proposals
+    candidates = (proposal.applied_to(data) for proposal in proposals)
+    lines = write_candidates(Path(variables.output_dir), data, candidates, settings.emit_hints)
     if map_file:
         map_file.write_bytes(MAP_HEADER + np.flatnonzero(branches.flags).astype(np.uint32).tobytes())
-    if variables.symfleet_smtlib:
-        Path(variables.symfleet_smtlib).write_text(path_constraints(ladder.path))
-    summary = f"{len(lines)} new inputs from {counters['branches']} symbolic branches"
+    if variables.smtlib:
+        Path(variables.smtlib).write_text(path_constraints(job.path))
+    summary = f"{len(lines)} new inputs from {job.path['event_count']} symbolic branches"
     if not lines:
         summary += (
             f": {counters['goals']} of their sides were not yet in the map, and none of those was solved"
@@ -146,22 +163,32 @@ def solve(trace: SharedTrace, data: bytes, variables: Variables, started: float)
 
 
 def run(binary: str, command: list[str]) -> int:
-    variables = read_variables(os.environ) if os.environ["SYMCC_OUTPUT_DIR"] else None
-    if variables is None or variables.symcc_no_symbolic_input:
+    variables = with_environment(Variables())
+    if not variables.output_dir or variables.no_symbolic_input:
         del os.environ["SYMCC_OUTPUT_DIR"]
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         os.execv(binary, command)
-    Path(variables.symcc_output_dir).mkdir(parents=True, exist_ok=True)
+    settings = with_environment(EngineSettings(solver_timeout=SOLVER_SECONDS))
+    tokens = read_dictionary(Path(variables.dictionary)) if variables.dictionary else []
+    Path(variables.output_dir).mkdir(parents=True, exist_ok=True)
     warm_engine()
-    started = time.monotonic()
+    # Only a limit that the user set may end the program.
+    run_limit = settings.timeout / 2 if os.environ.get("SYMCC_TIMEOUT") else None
     with contextlib.closing(SharedTrace()) as trace:
         os.set_inheritable(trace.fd, True)
-        status, data = run_traced(binary, command, variables, trace)
+        trace.reset(variables.max_nodes, variables.back_off, settings.focus)
+        started = time.monotonic()
+        status, data = run_traced(binary, command, variables.input_name, trace, run_limit)
+        deadline = (started if run_limit else time.monotonic()) + settings.timeout
         silence = trace.silence(variables.input_name)
-        log = [f"no new inputs: {silence}"] if silence else solve(trace, data, variables, started)
-        if variables.symcc_log_file:
+        log = (
+            [f"no new inputs: {silence}"]
+            if silence
+            else solve(trace, data, variables, settings, tokens, deadline)
+        )
+        if variables.log_file:
             counts = [f"{name}: {count}" for name, count in sorted(trace.counters().items())]
-            Path(variables.symcc_log_file).write_text("\n".join([*counts, *log, ""]))
+            Path(variables.log_file).write_text("\n".join([*counts, *log, ""]))
     print(f"symfleet: {log[-1]}", file=sys.stderr, flush=True)
     return status
 

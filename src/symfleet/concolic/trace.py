@@ -17,7 +17,7 @@ from symfleet.concolic.layout import (
     NodeFlag,
     NoteKind,
 )
-from symfleet.program import MAX_INPUT_BYTES
+from symfleet.concolic.settings import WHOLE_INPUT
 
 
 def _dtype(name: str) -> np.dtype[Any]:
@@ -45,7 +45,7 @@ class SharedTrace:
         """`input_name` is a path, "-" for standard input, or None for `symcc_make_symbolic`."""
         return {TRACE_FD_VARIABLE: str(self.fd)} | ({INPUT_VARIABLE: input_name} if input_name else {})
 
-    def reset(self, max_nodes: int, back_off: bool = True, focus: range = range(MAX_INPUT_BYTES)) -> None:
+    def reset(self, max_nodes: int, back_off: bool = True, focus: range = WHOLE_INPUT) -> None:
         """Only the input's bytes in `focus` will be symbolic."""
         self.hits.fill(0)
         runs = layout.RUNS_BEFORE_BACK_OFF if back_off else 1 << 31

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from symfleet.compiler.header import greeting
 from symfleet.concolic.layout import MAX_NODES, TRACE_FD_VARIABLE
+from symfleet.concolic.settings import WHOLE_INPUT
 from symfleet.concolic.trace import SharedTrace
 from symfleet.errors import SymfleetError
 from symfleet.forkserver import ForkServer, ForkServerError
@@ -30,10 +31,11 @@ class Tracer:
                 raise SymfleetError(_why_no_greeting(program.binary, answer))
             self.close = opened.pop_all().close
 
-    def run(self, data: bytes, seconds: float, symbolic: bool = True) -> Outcome:
+    def run(self, data: bytes, seconds: float, focus: range | None = WHOLE_INPUT) -> Outcome:
+        """The bytes in `focus` are symbolic. With None, only hits are counted."""
         if len(data) > MAX_INPUT_BYTES:
             raise SymfleetError(f"an input of {len(data)} bytes is over the limit of {MAX_INPUT_BYTES}")
-        self.trace.reset(MAX_NODES if symbolic else 0)
+        self.trace.reset(MAX_NODES if focus else 0, focus=focus or WHOLE_INPUT)
         self._server.write_input(data)
         return self._server.run(seconds)
 

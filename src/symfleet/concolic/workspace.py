@@ -9,7 +9,7 @@ import mmap
 import numpy as np
 
 from symfleet.concolic.jit import Record, Word, kernel, word
-from symfleet.concolic.layout import MAX_EVENTS, MAX_NODES, MAX_TABLE_ROWS
+from symfleet.concolic.layout import HIT_MAP_SIZE, MAX_EVENTS, MAX_NODES, MAX_TABLE_ROWS
 from symfleet.concolic.words import mix
 from symfleet.program import MAX_INPUT_BYTES
 
@@ -17,8 +17,6 @@ NEVER = 2**31 - 1
 """The position of no event."""
 MANY = -1
 """In place of a term's one variable."""
-LENGTH_OFFSET = -1
-"""In a model, in place of the offset of a byte."""
 
 MAX_GOALS = 1 << 14
 MAX_CHANGES = 1 << 20
@@ -33,6 +31,7 @@ class Status(enum.IntEnum):
     IMPOSSIBLE = enum.auto()
     """No input takes this path and then this side."""
     SOLVED = enum.auto()
+    SKIPPED = enum.auto()
 
 
 def _struct(*fields: tuple[str, object] | tuple[str, object, int]) -> np.dtype[np.void]:
@@ -73,7 +72,11 @@ GOAL = _struct(
     ("term", "i8"),
     ("want", "u8"),
     ("side", "u8"),  # names the side of the branch, whatever the path
-    ("key", "u4"),
+    ("after_prefix", "u8"),  # names the goal with all that comes before it
+    ("key", "u4"),  # in the branch map
+    ("name", "u4"),  # the same in any run on this input
+    ("action", "u1"),
+    ("matches", "u1"),  # it makes one byte equal to something
     ("frontier", "u1"),  # no run has taken that side
     ("status", "u1"),
 )
@@ -96,13 +99,17 @@ WORKSPACE = _struct(
     ("random", "u8"),
     ("serial", "u8"),  # differs for each path
     ("varied", "i8"),  # whether to choose at random, where the nearest value would do
+    ("stretches", "i8"),  # whether tokens may change their length
+    ("samples_all", "i8"),
+    ("usual_action", "i8"),
+    ("actions", "u1", HIT_MAP_SIZE),
     ("terms", TERM, MAX_NODES + 1),
     ("users", "i4", 3 * MAX_NODES),
     ("events", EVENT, MAX_EVENTS),
     ("rows", _struct(("key", "u8"), ("value", "u8")), MAX_TABLE_ROWS),
     ("bytes", BYTE, MAX_NODES),
     ("term_of_node", "i4", MAX_NODES),
-    ("term_of_offset", "i4", MAX_INPUT_BYTES),
+    ("term_of_offset", "i4", 2 * MAX_INPUT_BYTES + 1),
     ("goals", GOAL, MAX_GOALS),
     ("models", MODEL, MAX_GOALS),
     ("changes", CHANGE, MAX_CHANGES),
@@ -114,7 +121,8 @@ WORKSPACE = _struct(
     ("stack", "i8", 4 * MAX_CONE),
     ("small_cone", "i8", MAX_SMALL_CONE),
     ("tallies", _struct(("key", "u8"), ("count", "i8")), 1 << 14),
-    # These two outlive the path.
+    # These outlive the path.
+    ("failures", "u8", 1 << 18),
     ("byte_sets", _struct(("key", "u8"), ("members", "u8", 4)), 1 << 15),
     ("remembered", _struct(("key", "u8"), ("count", "i8"), ("changes", CHANGE, REMEMBERED_CHANGES)), 1 << 12),
 )

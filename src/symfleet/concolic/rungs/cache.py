@@ -34,7 +34,7 @@ def _solve(path: Record) -> None:
 
 
 class CacheRung:
-    name, exact = "cache", True
+    name, exact, takes = "cache", True, Status.OPEN
 
     def solve(self, job: Job) -> None:
         sweep(job, _solve)

@@ -20,7 +20,7 @@ def _solve(path: Record) -> None:
 
 
 class InversionRung:
-    name, exact = "inversion", True
+    name, exact, takes = "inversion", True, Status.OPEN
 
     def solve(self, job: Job) -> None:
         job.path["varied"] = job.effort > 0

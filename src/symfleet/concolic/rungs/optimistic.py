@@ -25,7 +25,7 @@ def _solve(path: Record) -> None:
 
 
 class OptimisticRung:
-    name, exact = "optimistic", False
+    name, exact, takes = "optimistic", False, Status.IMPOSSIBLE
 
     def solve(self, job: Job) -> None:
         sweep(job, _solve)

@@ -45,7 +45,7 @@ def _solve(path: Record) -> None:
 
 
 class SearchRung:
-    name, exact = "search", True
+    name, exact, takes = "search", True, Status.OPEN
 
     def solve(self, job: Job) -> None:
         sweep(job, _solve)

@@ -1,11 +1,13 @@
 """Asks an SMT solver. One query costs as much as hundreds of inversions, so this rung has an allowance."""
 
 import dataclasses
+import math
 import time
 from collections import OrderedDict
 
 import numpy as np
 
+from symfleet.concolic.allowance import Allowance
 from symfleet.concolic.branch_map import claim_try
 from symfleet.concolic.jit import Record, kernel, word
 from symfleet.concolic.models import apply_change, keep_model
@@ -25,7 +27,7 @@ from symfleet.concolic.workspace import Status
 SHARE = (0.2, 0.5, 1.0)
 MAX_TERMS = (400, 1500, 6000)
 TRIES_PER_SIDE = (2, 4, 8)
-STARTING_QUERIES = 4
+SAVED_QUERIES = 4
 REFINEMENTS = 4
 REMEMBERED_FAILURES = 1 << 16
 
@@ -34,6 +36,8 @@ REMEMBERED_FAILURES = 1 << 16
 def _next_query(path: Record, flags: Record, news: Record, tries: int, everywhere: bool) -> bool:
     while next_goal(path, Status.OPEN.value, True):
         goal = path.goals[path.goal_number]
+        if not tries or goal.action:
+            return True
         if (goal.frontier or everywhere) and claim_try(flags, news, mix(goal.side, word(tries)), tries):
             return True
     return False
@@ -65,32 +69,28 @@ def _adopt(path: Record, offsets: Record, values: Record) -> int:
 
 
 class SmtRung:
-    name, exact = "smt", True
+    name, exact, takes = "smt", True, Status.OPEN
 
     def __init__(self, settings: EngineSettings, rationed: bool = True) -> None:
         self._ask = SOLVERS[settings.solver]
         self._limit = settings.solver_timeout
-        self._most_allowance = STARTING_QUERIES * self._limit if rationed else float("inf")
-        self._allowance = self._most_allowance
-        self._least_effort = 0 if rationed else MAX_EFFORT
+        self._allowance = Allowance(SAVED_QUERIES * self._limit if rationed else math.inf)
+        self._rationed = rationed
         self._failures: OrderedDict[int, NoModel] = OrderedDict()
 
     def solve(self, job: Job) -> None:
-        job = dataclasses.replace(job, effort=max(job.effort, self._least_effort))
-        earned = SHARE[job.effort] * (time.monotonic() - job.started)
-        self._allowance = min(self._allowance + earned, self._most_allowance)
-        if self._allowance > 0:
+        job = dataclasses.replace(job, effort=job.effort if self._rationed else MAX_EFFORT)
+        self._allowance.earn(SHARE[job.effort] * (time.monotonic() - job.started))
+        if self._allowance:
             sweep(job, lambda _: self._solve_next(job))
             undo(job.path)
 
     def _solve_next(self, job: Job) -> None:
-        started = time.monotonic()
-        if _next_query(
-            job.path, job.branches.flags, job.branches.news, TRIES_PER_SIDE[job.effort], job.effort > 0
-        ):
-            self._solve_goal(job)
-        self._allowance -= time.monotonic() - started
-        if self._allowance <= 0:
+        tries = TRIES_PER_SIDE[job.effort] if self._rationed else 0
+        with self._allowance.spending():
+            if _next_query(job.path, job.branches.flags, job.branches.news, tries, job.effort > 0):
+                self._solve_goal(job)
+        if not self._allowance:
             job.path["goal_cursor"] = job.path["goal_count"]
 
     def _solve_goal(self, job: Job) -> None:

@@ -135,7 +135,7 @@ public:
       if (by_value)
         segment.watch_memory(
             argument, std::min<uint64_t>(state.layout.getTypeAllocSize(by_value), 8 * MAX_INLINE_BYTES));
-      else if (foreign && argument->getType()->isPointerTy() && !isa<Constant>(argument))
+      else if (foreign && argument->getType()->isPointerTy() && !is_read_only(argument))
         segment.watch_memory(argument, 1, false), effect(Action::PROBE, segment.term(argument)), sent = true;
       // The place of a variadic argument depends on all that come before it.
       if (by_value || variadic || state.can_be_symbolic(argument)) {
@@ -210,6 +210,12 @@ private:
     for (Term &lane : lanes)
       lane = recipe.add(Action::RECEIVE, lane.width, lane.index, number++);
     segment.define(value, lanes);
+  }
+
+  static bool is_read_only(Value *pointer) {
+    Value *object = pointer->stripInBoundsOffsets();
+    auto *global = dyn_cast<GlobalVariable>(object);
+    return global ? global->isConstant() : isa<Constant>(object);
   }
 
   static Passing passing_of(Type *type) {

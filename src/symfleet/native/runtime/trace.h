@@ -26,7 +26,8 @@ struct KeepErrno {
   ~KeepErrno() { errno = saved; }
 };
 
-inline Node &node_of(uint32_t label) { return trace->nodes[label]; }
+// A program that smashes its stack may hand us any label.
+inline Node &node_of(uint32_t label) { return trace->nodes[label % MAX_NODES]; }
 
 inline Sym symbol(uint32_t label) {
   Node &node = node_of(label);

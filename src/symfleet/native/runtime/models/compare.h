@@ -70,12 +70,11 @@ inline void note_mismatch(Call &call, const char *token, size_t size, const char
 
 inline int compared(Call &call, int real, const void *a, const void *b, size_t limit, int how) {
   return call.returns_built(real, [&] {
-    if (real && how & STRING) {
-      auto *token = static_cast<const char *>(*marks_at(a) ? a : b),
-           *text = static_cast<const char *>(*marks_at(a) ? b : a);
-      if (*marks_at(token))
-        note_mismatch(call, token, strnlen(token, limit), text, strnlen(text, limit));
-    }
+    auto *token = static_cast<const char *>(*marks_at(a) ? a : b),
+         *text = static_cast<const char *>(*marks_at(a) ? b : a);
+    // The optimiser turns strcmp with a constant into a comparison of blocks that includes the terminator.
+    if (real && *marks_at(token) && (how & STRING || !text[limit - 1]))
+      note_mismatch(call, token, strnlen(token, limit), text, strnlen(text, limit));
     Sym result = comparison(static_cast<const char *>(a), static_cast<const char *>(b), limit, how, real);
     // Only the sign is specified, and some of glibc's versions do not return the difference.
     if (as_signed(result) != real)

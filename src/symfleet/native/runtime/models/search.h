@@ -27,13 +27,26 @@ template <class Stops, class Result> Sym first_stop(size_t count, Sym otherwise,
   return otherwise;
 }
 
+// A token that was copied out of the input has a terminator of the program's own, so no byte can make it
+// longer. A variable of its own then says how many bytes the solver wants inserted or deleted at its end.
+inline Sym stretched_length(Call &call, const char *text, size_t length) {
+  int64_t last = length && !*marks_at(text + length) ? origin_of(text + length - 1) : -1;
+  if (last < 0)
+    return concrete(length, 64);
+  uint32_t offset = MAX_INPUT_BYTES + last + 1;
+  Sym stretch{0, append_node({uint8_t(Op::INPUT), 8, 0, HAS_BYTES, 0, offset, 0, 0}), 8};
+  Sym stretched = resize(stretch, 64, true) + length;
+  call.assume(stretched < length + 128);
+  return stretched;
+}
+
 // The first index at which `stops` holds for the byte.
 template <class Stops> size_t measured(Call &call, size_t real, const char *text, size_t limit, Stops stops) {
   return call.returns_built(real, [&] {
     size_t count = span_to_follow(text, real, limit);
     return first_stop(
         count, concrete(count, 64), [&](size_t i) { return stops(byte_at(text + i)); },
-        [](size_t i) { return concrete(i, 64); });
+        [&](size_t i) { return i == real ? stretched_length(call, text, i) : concrete(i, 64); });
   });
 }
 
