@@ -1,0 +1,3 @@
+format: 1
+sources: [lone.c]
+arguments: []
