@@ -227,8 +227,18 @@ $defs:
         default:
           engine: builtin
           timeout: 30.0
-          solver_timeout: 0.05
           solver: bitwuzla
+          solver_timeout: 0.05
+          fast_solve: true
+          multi_solve: 1
+          strings: true
+          dictionary_tokens: true
+          prefix_dag: true
+          solver_component: learned
+          focus_bytes: null
+          max_goals: 4096
+          emit_hints: false
+          plugins: []
       fleet:
         $ref: '#/$defs/FleetSettings'
         default:
@@ -247,23 +257,82 @@ $defs:
     type: object
     properties:
       engine:
+        description: '`external` runs a program that a real SymCC compiled.'
         enum:
         - builtin
         - external
         default: builtin
       timeout:
+        description: 'The limit for one input: its run and all of its solving.'
         type: number
         exclusiveMinimum: 0
         default: 30.0
-      solver_timeout:
-        type: number
-        exclusiveMinimum: 0
-        default: 0.05
       solver:
+        description: The SMT solver.
         enum:
         - bitwuzla
         - z3
         default: bitwuzla
+      solver_timeout:
+        description: The limit for one SMT query.
+        type: number
+        exclusiveMinimum: 0
+        default: 0.05
+      fast_solve:
+        description: Try the cache, inversion and local search before SMT.
+        type: boolean
+        default: true
+      multi_solve:
+        description: 'Joint solving. 1: comparisons of consecutive bytes. 2: also
+          switch cases, and fields within 64 bytes. `blind`: any 8 branches in a row.'
+        enum:
+        - 0
+        - 1
+        - 2
+        - blind
+        default: 1
+      strings:
+        description: Insert and delete bytes to solve string comparisons, searches
+          and lengths.
+        type: boolean
+        default: true
+      dictionary_tokens:
+        description: Try the dictionary's tokens at solved offsets.
+        type: boolean
+        default: true
+      prefix_dag:
+        description: Skip a branch that has already failed after the very same prefix.
+        type: boolean
+        default: true
+      solver_component:
+        description: '`exact`: one input a branch. `diverse`: also samples from the
+          ranges that the path allows. `learned`: whichever finds more for its time.'
+        enum:
+        - diverse
+        - exact
+        - learned
+        default: learned
+      focus_bytes:
+        description: Only the bytes `start-end`, both included, are symbolic.
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+      max_goals:
+        description: The most branches solved at one visit. The rest become a continuation.
+        type: integer
+        minimum: 1
+        default: 4096
+      emit_hints:
+        description: Say which bytes each new input changed, in a `.hints` file.
+        type: boolean
+        default: false
+      plugins:
+        description: Python files that add rungs, sources or a scheduler.
+        type: array
+        items:
+          type: string
+        default: []
     required: []
     additionalProperties: false
   FleetSettings:
