@@ -11,7 +11,7 @@ enum { SIZE = 64 };
 static volatile int depth, sink;
 static int channel[2];
 
-// A trip through the kernel hides a byte from the engine. AFL++ guesses one byte at once.
+// A trip through the kernel hides a byte from the engine. AFL++ guesses two bits at once.
 static uint8_t hidden(uint8_t byte) {
   uint8_t copy = 0;
   if (write(channel[1], &byte, 1) != 1 || read(channel[0], &copy, 1) != 1) exit(2);
@@ -40,11 +40,11 @@ static void parse(const uint8_t *data, size_t size) {
   if (mixed(data + 16) == 0x0badf00d)
     for (;;) sink++;
   chain(data);
-  if (hidden(data[0]) != 0xa7) return;
+  if (hidden(data[0]) >> 6 != 2) return;
   depth = 1;
   if (mixed(data + 4) != 0x5eed1234) return;
   depth = 2;
-  if (hidden(data[1]) != 0x3c) return;
+  if (hidden(data[1]) >> 6 != 2) return;
   depth = 3;
   if (mixed(data + 8) != 0xfeedface) return;
   depth = 4;

@@ -12,6 +12,7 @@ from symfleet.corpus.filesystem import try_lock
 from symfleet.errors import SymfleetError
 
 _TOPOLOGY = "/sys/devices/system/cpu/cpu{}/topology/thread_siblings_list"
+_LOCK = "/tmp/.symfleet-cpu{}.lock"
 _RETRY_SECONDS = 0.2
 _log = logging.getLogger(__name__)
 
@@ -87,7 +88,7 @@ def _try_claim(cpus: list[int], np: int) -> Claim | None:
 
 def _open_lock(cpu: int) -> int:
     """One file for all users. Another user's file in a sticky folder opens only without O_CREAT."""
-    path = f"/tmp/.symfleet-cpu{cpu}.lock"
+    path = _LOCK.format(cpu)
     try:
         return os.open(path, os.O_RDONLY | os.O_NOFOLLOW)
     except FileNotFoundError:

@@ -27,7 +27,7 @@ class FleetSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_
     max_items: Count | None = None
     """Stop after this many explorations."""
     log_queries: bool = False
-    """Have each worker list the branches that it asked the solver about, to measure repeated work."""
+    """Have each worker log its explorations and their solver queries, to measure repeated work."""
 
 
 class AflSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):

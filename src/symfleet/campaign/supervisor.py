@@ -180,7 +180,7 @@ class Supervisor:
             seconds=settings.seconds,
             max_items=settings.fleet.max_items,
             mailbox=self._mailbox,
-            host_scratch=scratch_name("-ranks"),
+            host_scratch=self._mailbox.with_name(f"{self._mailbox.name}-ranks"),
         )
 
 

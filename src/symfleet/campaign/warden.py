@@ -17,10 +17,10 @@ MARK = "SYMFLEET_CAMPAIGN"
 _MEMORY_FOLDER = Path("/dev/shm")
 
 
-def scratch_name(suffix: str = "") -> Path:
+def scratch_name() -> Path:
     """A folder that does not exist yet, in memory if the machine allows."""
     parent = _MEMORY_FOLDER if os.access(_MEMORY_FOLDER, os.W_OK) else Path(tempfile.gettempdir())
-    return parent / f"symfleet-{secrets.token_hex(8)}{suffix}"
+    return parent / f"symfleet-{secrets.token_hex(8)}"
 
 
 class Warden:

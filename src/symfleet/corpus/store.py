@@ -54,10 +54,10 @@ class Store:
     def discard(self, staged: str) -> None:
         (self._staging / staged).unlink(missing_ok=True)
 
-    def lease(self, digest: str) -> bool:
-        """Take an input for this epoch. Of all the masters that ask, exactly one gets it."""
+    def lease(self, task: str) -> bool:
+        """Take a task for this epoch. Of all the masters that ask, exactly one gets it."""
         try:
-            os.close(os.open(self._leases / digest, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+            os.close(os.open(self._leases / task, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
         except FileExistsError:
             return False
         return True

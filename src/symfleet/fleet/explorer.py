@@ -18,6 +18,7 @@ from symfleet.coverage.keyset import Delta
 from symfleet.fleet.phases import Phases
 from symfleet.fleet.plan import Plan
 from symfleet.fleet.protocol import SURVEY, Find, Findings, Work
+from symfleet.fleet.query_log import LoggedItem, log_item
 from symfleet.fleet.seeding import derive_seed
 from symfleet.fleet.triage import Observer, Triage
 from symfleet.fleet.usage import tree_cpu_seconds
@@ -117,9 +118,6 @@ class Explorer:
         self._counters[f"worker.explored.effort{work.task.effort}"] += 1
         if exploration.silence:
             self._counters[f"silence.{exploration.silence}"] += 1
-        if self._plan.query_log:
-            with (self._plan.query_log / f"queries-{self._rank}").open("a") as log:
-                log.writelines(f"{work.task.effort} {key}\n" for key in exploration.asked)
         self._phases.charge("worker.explore_ns")
 
         stop_at = min(deadline, solved + timeout)
@@ -132,14 +130,21 @@ class Explorer:
         ) and (seconds == timeout or solved - start < seconds)
         branches = engine.branches.take_news().tolist()
         self._phases.charge("worker.triage_ns")
+        if self._plan.query_log:
+            features = [len(find.features) for find in finds]
+            asked = list(map(int, exploration.asked))
+            took = time.monotonic() - start
+            log_item(
+                self._plan.query_log,
+                LoggedItem(self._rank, work.task.effort, took, features, len(branches), asked),
+            )
         return Findings(finds, branches if complete else [], complete)
 
     def _start_targets(self) -> Observer:
         plan = self._plan
         with contextlib.ExitStack() as targets:
-            self._engine = targets.enter_context(
-                self._open_engine("engine", plan.host_scratch / "branch-map")
-            )
+            self._engine = self._open_engine("engine", plan.host_scratch / "branch-map")
+            targets.push(self._engine)
             observer: Observer = _EngineObserver(self._engine)
             if plan.afl_program:
                 observer = targets.enter_context(AflExecutor(plan.afl_program, self._scratch))

@@ -24,20 +24,20 @@ MAX_STRIKES = 3
 class _Standing:
     novelty: Novelty
     arrival: int
-    leased: bool = False
     dry_visits: int = 0
     dry_since: int = 0
 
 
 class Frontier:
     def __init__(self, lease: Callable[[str], bool], *, revisits: bool) -> None:
-        """`lease` asks for an input among several masters. With `revisits` the top effort is repeated."""
+        """`lease` asks for a task among several masters. With `revisits` the top effort is repeated."""
         self._lease = lease
         self._revisits = revisits
         self._heap: list[tuple[int, int, int, str, int]] = []
         self._inputs: dict[str, _Standing] = {}
         self._resting: list[Task] = []
         self._strikes: Counter[Task] = Counter()
+        self._leased: set[Task] = set()
         self._retries: set[Task] = set()
         self._ticks = itertools.count(1)
         self._progress = 0
@@ -52,26 +52,31 @@ class Frontier:
         self._push(Task(digest, SURVEY))
 
     def add(self, new: Input) -> None:
-        self.arrivals += 1
-        self._inputs[new.digest] = _Standing(new.novelty, self.arrivals)
-        if new.novelty is not Novelty.NOTHING:
-            self._progress += 1
-            for task in self._resting:
-                self._push(task)
-            self._resting.clear()
-        self._queue(new.digest, new.effort, 1)
+        """An input comes once for each effort. Past the top effort, it comes for its revisits."""
+        self._inputs.setdefault(new.digest, _Standing(new.novelty, next(self._ticks)))
+        if new.effort == 0:
+            self.arrivals += 1
+            if new.novelty is not Novelty.NOTHING:
+                self._progress += 1
+                for task in self._resting:
+                    self._push(task)
+                self._resting.clear()
+        if new.effort <= MAX_EFFORT:
+            self._push(Task(new.digest, new.effort))
+        else:
+            self._revisit(Task(new.digest, MAX_EFFORT, 1))
 
     def peek(self) -> Task | None:
-        """The next task. An input is leased only now, so the master with a free worker gets it."""
+        """The next task. It is leased only now, so the master with a free worker gets it."""
         while self._heap:
             stage, _, _, digest, visit = self._heap[0]
-            if stage != SURVEY and not (standing := self._inputs[digest]).leased:
-                standing.leased = self._lease(digest)
-                if not standing.leased:
-                    heapq.heappop(self._heap)
-                    del self._inputs[digest]
-                    continue
-            return Task(digest, min(stage, MAX_EFFORT), visit)
+            task = Task(digest, min(stage, MAX_EFFORT), visit)
+            if stage == SURVEY or visit > 1 or task in self._leased:
+                return task
+            if self._lease(f"{digest}-{stage}"):
+                self._leased.add(task)
+                return task
+            heapq.heappop(self._heap)
         return None
 
     def pop(self) -> None:
@@ -81,8 +86,10 @@ class Frontier:
         return bool(self._retries) and task in self._retries
 
     def finish(self, task: Task) -> None:
-        if task.effort != SURVEY:
-            self._queue(task.digest, task.effort + 1, task.visit + 1)
+        """Revisits stay with this master. Further efforts come from the root, and are open to all."""
+        self._leased.discard(task)
+        if task.effort == MAX_EFFORT:
+            self._revisit(Task(task.digest, MAX_EFFORT, task.visit + 1))
 
     def roll_back(self, task: Task, *, to_blame: bool) -> bool:
         """Queue a task again. Returns False if it is given up instead."""
@@ -94,21 +101,17 @@ class Frontier:
         self._push(task)
         return True
 
-    def _queue(self, digest: str, effort: int, visit: int) -> None:
-        standing = self._inputs[digest]
-        if effort > 0 and standing.novelty is Novelty.NOTHING:
+    def _revisit(self, task: Task) -> None:
+        if not self._revisits:
             return
-        if effort <= MAX_EFFORT:
-            self._push(Task(digest, effort))
-        elif self._revisits:
-            if standing.dry_since != self._progress:
-                standing.dry_since, standing.dry_visits = self._progress, 0
-            standing.dry_visits += 1
-            task = Task(digest, MAX_EFFORT, visit)
-            if standing.dry_visits <= DRY_VISITS:
-                self._push(task)
-            else:
-                self._resting.append(task)
+        standing = self._inputs[task.digest]
+        if standing.dry_since != self._progress:
+            standing.dry_since, standing.dry_visits = self._progress, 0
+        standing.dry_visits += 1
+        if standing.dry_visits <= DRY_VISITS:
+            self._push(task)
+        else:
+            self._resting.append(task)
 
     def _push(self, task: Task) -> None:
         if task.effort == SURVEY or task.visit:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
+from symfleet.concolic.settings import MAX_EFFORT
 from symfleet.corpus.names import Kind
 from symfleet.corpus.records import SEED_SOURCE, Explored, Imported, Kept, Novelty, Record, Surveyed
 from symfleet.coverage.features import edges_of
@@ -49,6 +50,7 @@ class Ledger:
         self._coverage = coverage
         self._branches = branches
         self._origins: dict[str, _Origin] = {}
+        self._novelty: dict[str, Novelty] = {}
         self._run_seconds: list[float] = []
 
     def __contains__(self, digest: str) -> bool:
@@ -62,7 +64,7 @@ class Ledger:
                 inputs[new.digest] = new
             elif isinstance(record, Explored) and (old := inputs.get(record.digest)):
                 inputs[old.digest] = Input(old.digest, old.novelty, max(old.effort, record.effort + 1))
-        return list(inputs.values())
+        return [each for each in inputs.values() if each.effort == 0 or each.novelty is not Novelty.NOTHING]
 
     def take_import(self, record: Imported) -> None:
         self.counters["master.seeds" if record.source == SEED_SOURCE else "master.afl_inputs"] += 1
@@ -70,7 +72,10 @@ class Ledger:
         self._apply(record)
 
     def take_report(self, report: Report, seconds: float) -> list[Input]:
-        """Returns the inputs that are now worth exploring."""
+        """Returns what is now worth exploring: the finds, and the task's input at the next effort.
+
+        An AFL++ find that adds nothing to the coverage is explored at effort 0 alone.
+        """
         task, findings = report.task, report.findings
         if task.effort == SURVEY:
             return self._take_survey(report) if findings.complete else []
@@ -79,6 +84,8 @@ class Ledger:
             record = Explored(task.digest, task.effort, findings.branches)
             self._keeper.note(record)
             self._apply(record)
+        if task.effort < MAX_EFFORT and (novelty := self._novelty[task.digest]) is not Novelty.NOTHING:
+            inputs.append(Input(task.digest, novelty, task.effort + 1))
         return inputs
 
     def _take_survey(self, report: Report) -> list[Input]:
@@ -122,7 +129,7 @@ class Ledger:
                 self._origins[digest] = _Origin(number, record.depth)
                 novelty = self._cover(record.features)
                 if kind == "queue" and digest:
-                    return Input(digest, novelty)
+                    return self._new_input(digest, novelty)
         return None
 
     def _apply_survey(self, record: Surveyed) -> Input | None:
@@ -137,7 +144,11 @@ class Ledger:
         self.usable += 1
         self._calibrate(record.run_seconds)
         novelty = self._cover(record.features)
-        return Input(record.digest, Novelty.EDGES if is_seed else novelty)
+        return self._new_input(record.digest, Novelty.EDGES if is_seed else novelty)
+
+    def _new_input(self, digest: str, novelty: Novelty) -> Input:
+        self._novelty[digest] = novelty
+        return Input(digest, novelty)
 
     def _cover(self, features: list[int]) -> Novelty:
         new, before = self._coverage.add(features), len(self.edges)

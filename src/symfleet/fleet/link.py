@@ -9,7 +9,7 @@ from mpi4py import MPI
 
 from symfleet.fleet.protocol import Envelope, Message
 
-_SHORTEST_NAP = 0.001
+SHORTEST_NAP = 0.001
 _LONGEST_NAP = 0.01
 
 
@@ -78,7 +78,7 @@ class Link:
     def nap(self) -> None:
         """Sleep the longer, the longer it has been quiet. A blocking receive would spin a core."""
         quiet = time.monotonic() - self._last_traffic
-        time.sleep(min(_SHORTEST_NAP + quiet / 4, _LONGEST_NAP))
+        time.sleep(min(SHORTEST_NAP + quiet / 4, _LONGEST_NAP))
 
     def drain(self, seconds: float) -> None:
         """See the last messages off."""

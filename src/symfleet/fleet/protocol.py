@@ -39,7 +39,7 @@ class Task(_Part, frozen=True):
 
 
 class Input(_Part, frozen=True):
-    """An input that is to be explored from `effort` on."""
+    """An input that is to be explored at `effort`."""
 
     digest: str
     novelty: Novelty

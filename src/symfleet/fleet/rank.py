@@ -1,5 +1,6 @@
 """One rank of a fleet. `python -m symfleet.fleet.rank PLAN` is what a campaign's own mpirun starts."""
 
+import functools
 import os
 import pickle
 import sys
@@ -49,11 +50,12 @@ def _play_role(plan: Plan, world: MPI.Intracomm) -> bool:
         else:
             serve_as_deputy(plan, link, groups[rank], counters)
     else:
-        # Only here, since it imports Numba.
+        # Only here, since it imports NumPy.
+        from symfleet.fleet.explorer import Explorer
         from symfleet.fleet.worker_loop import serve_as_worker
 
         plan.host_scratch.mkdir(mode=0o700, exist_ok=True)
-        serve_as_worker(plan, link, rank, link.master, counters)
+        serve_as_worker(functools.partial(Explorer, plan, rank), link, counters)
     link.drain(_DRAIN_SECONDS)
     return orderly
 

@@ -3,18 +3,24 @@
 import gc
 import time
 from collections import Counter
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 from symfleet.corpus.files import explain
 from symfleet.errors import SymfleetError
-from symfleet.fleet.explorer import Explorer
 from symfleet.fleet.link import Link
 from symfleet.fleet.phases import Phases
-from symfleet.fleet.plan import Plan
 from symfleet.fleet.protocol import Ack, Envelope, Failure, Revoke, Stop, Tally
-from symfleet.fleet.worker import Worker
+from symfleet.fleet.worker import Runner, Worker
+
+RunnerFactory = Callable[[Counter[str], Phases, Callable[[], bool]], AbstractContextManager[Runner]]
+
+_ALLOCATIONS_PER_COLLECTION = 200_000
 
 
-def serve_as_worker(plan: Plan, link: Link, rank: int, master: int, counters: Counter[str]) -> None:
+def serve_as_worker(open_runner: RunnerFactory, link: Link, counters: Counter[str]) -> None:
+    # At its usual pace the collector takes a sixth of the time that Numba needs to load.
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     phases = Phases(counters)
     inbox: list[Envelope] = []
 
@@ -24,10 +30,8 @@ def serve_as_worker(plan: Plan, link: Link, rank: int, master: int, counters: Co
         return any(isinstance(message, Stop | Revoke) for _, message in inbox)
 
     try:
-        with Explorer(plan, rank, counters, phases, told_to_stop) as explorer:
-            worker = Worker(explorer, time.monotonic)
-            # The collector would otherwise walk all of Numba's objects again and again.
-            gc.freeze()
+        with open_runner(counters, phases, told_to_stop) as runner:
+            worker = Worker(runner, time.monotonic)
             phases.charge("worker.start_ns")
             while not worker.finished:
                 inbox.extend(link.receive())
@@ -36,7 +40,7 @@ def serve_as_worker(plan: Plan, link: Link, rank: int, master: int, counters: Co
                 inbox.clear()
                 phases.charge("worker.sync_ns")
                 worked = worker.step()
-                link.send(Envelope(master, message) for message in worker.outbox)
+                link.send(Envelope(link.master, message) for message in worker.outbox)
                 worker.outbox.clear()
                 phases.charge("worker.send_ns")
                 if not worked and not worker.finished:
@@ -44,4 +48,4 @@ def serve_as_worker(plan: Plan, link: Link, rank: int, master: int, counters: Co
                     phases.charge("worker.wait_ns")
     except (SymfleetError, OSError) as error:
         farewell = Failure(explain(error)), Ack(0, 0, Tally(0, {}))
-        link.send(Envelope(master, message) for message in farewell)
+        link.send(Envelope(link.master, message) for message in farewell)
