@@ -51,7 +51,10 @@ def test_every_candidate_has_one_place_in_the_funnel(sift):
     finds, complete, counters, _ = sift([b"a", b"a", b"ax", b"", b"b"])
     assert ([find.digest for find in finds], complete) == ([digest_of(b"a"), digest_of(b"b")], True)
     places = {"reported": 2, "duplicate_content": 1, "duplicate_worker_map": 1, "unusable_size": 1}
-    assert counters == {f"funnel.{name}": count for name, count in (places | {"generated": 5}).items()}
+    assert counters == {
+        f"funnel.{name}": count
+        for name, count in (places | {"generated": 5, "reported_with_edges": 2}).items()
+    }
 
 
 def test_a_slow_input_is_no_hang(sift):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from symfleet.campaign.layout import fuzzer_name
 from symfleet.campaign.settings import CampaignSettings
+from symfleet.dictionary import read_dictionary
 from symfleet.errors import SymfleetError
 from symfleet.fleet.seeding import derive_seed
 
@@ -56,10 +57,16 @@ def recipe(settings: CampaignSettings, index: int, *, late: bool) -> Recipe:
         options += ["-P", "exploit"]
     if index >= _UNTRIMMED_FROM and index % 3:
         environment["AFL_DISABLE_TRIM"] = "1"
-    if settings.dictionary:
-        options += ["-x", str(settings.dictionary.absolute())]
     binary = settings.laf_binary if index in _LAF_INSTANCES else None
     return Recipe(name, [*options, *settings.afl.arguments], environment | settings.afl.environment, binary)
+
+
+def dictionary_options(settings: CampaignSettings, scratch: Path) -> list[str]:
+    """AFL++ gets the tokens as the engine read them, since it stumbles over a byte-order mark."""
+    tokens = read_dictionary(settings.dictionary) if settings.dictionary else []
+    copy = scratch / "dictionary"
+    copy.write_text("".join('"' + "".join(f"\\x{byte:02x}" for byte in token) + '"\n' for token in tokens))
+    return ["-x", str(copy)] if tokens else []
 
 
 def find_afl_fuzz(folder: Path | None) -> Path:

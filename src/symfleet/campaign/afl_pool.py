@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from symfleet.campaign import afl_stats
-from symfleet.campaign.afl_mix import find_afl_fuzz, recipe
+from symfleet.campaign.afl_mix import dictionary_options, find_afl_fuzz, recipe
 from symfleet.campaign.allocation import Allocation
 from symfleet.campaign.cores import confined
 from symfleet.campaign.layout import Layout, fuzzer_name
@@ -47,6 +47,7 @@ class AflPool:
         self._scratch = scratch
         self._warden = warden
         self._permanent = len(allocation.afl)
+        self._dictionary = dictionary_options(settings, scratch)
         self._processes: dict[int, _Process] = {}
         self._peers = [
             layout.concolic,
@@ -142,7 +143,7 @@ class AflPool:
         scratch.mkdir()
         command = [str(find_afl_fuzz(settings.afl_folder)), "-i", str(layout.seeds)]
         command += ["-o", str(layout.sync), "-S", mix.name] if index else ["-o", str(self._main_view())]
-        command += [*mix.options, "--", str(program.binary.absolute()), *program.arguments]
+        command += [*mix.options, *self._dictionary, "--", str(program.binary.absolute()), *program.arguments]
         environment = {**os.environ, **program.environment, "AFL_TMPDIR": str(scratch), **mix.environment}
         log = self._scratch / f"{mix.name}.log"
         with log.open("ab") as output, confined(cpus):

@@ -6,6 +6,7 @@ from pathlib import Path
 from symfleet.campaign.afl_mix import find_afl_fuzz
 from symfleet.campaign.settings import CampaignSettings
 from symfleet.coverage.signatures import read_signatures
+from symfleet.dictionary import read_dictionary
 from symfleet.errors import SymfleetError
 
 
@@ -27,8 +28,8 @@ def check_files(settings: CampaignSettings) -> None:
         if binary:
             _check_runs(binary)
             read_signatures(binary)
-    if settings.dictionary and not settings.dictionary.exists():
-        raise SymfleetError(f"the dictionary {settings.dictionary} does not exist. Check the path after -x.")
+    if settings.dictionary:
+        read_dictionary(settings.dictionary)
     if settings.arm in ("afl", "hybrid") and not settings.attachment:
         find_afl_fuzz(settings.afl_folder)
 

@@ -22,6 +22,7 @@ from symfleet.campaign.summary import AflInstance, Summary
 from symfleet.campaign.warden import Warden, scratch_name
 from symfleet.corpus.files import write_json
 from symfleet.corpus.store import Store
+from symfleet.dictionary import read_dictionary
 from symfleet.errors import SymfleetError
 from symfleet.fleet.plan import FleetStatus, Plan
 
@@ -166,6 +167,7 @@ class Supervisor:
             afl_program=settings.afl_program,
             engine=settings.engine,
             seed=settings.seed,
+            tokens=read_dictionary(settings.dictionary) if settings.dictionary else (),
             state=layout.state,
             epoch=self._manifest.epoch,
             seeds=layout.seeds,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from symfleet.coverage.features import BUCKET_BITS, EDGE_BITS, OUTCOME_PLANES, feature
+from symfleet.coverage.features import BUCKET_BITS, EDGE_BITS, OUTCOME_PLANES, edges_of, feature
 from symfleet.program import Outcome
 
 _BUCKET_STARTS = (1, 2, 3, 4, 8, 16, 32, 128)
@@ -27,6 +27,9 @@ class Bitmap:
         planes, edges = np.divmod(keys >> BUCKET_BITS, 1 << EDGE_BITS)
         bits = (1 << (keys & (1 << BUCKET_BITS) - 1)).astype(np.uint8)
         np.bitwise_and.at(self._unseen, (planes, edges), ~bits)
+
+    def lacks_an_edge(self, features: Sequence[int]) -> bool:
+        return bool((self._unseen[0].take(list(edges_of(features))) == 0xFF).any())
 
     def news(self, counts: NDArray[np.uint8], outcome: Outcome) -> list[int]:
         """The features of a run that this map lacks.

@@ -58,6 +58,7 @@ class Explorer:
         self._scratch = plan.host_scratch / str(rank)
         self._targets = contextlib.ExitStack()
         self._engines_opened = 0
+        self._has_explored = False
         self._triage = Triage(self._start_targets(), self._store, counters)
 
     def __enter__(self) -> Self:
@@ -120,6 +121,7 @@ class Explorer:
             self._counters[f"silence.{exploration.silence}"] += 1
         self._phases.charge("worker.explore_ns")
 
+        edge_finds = self._counters["funnel.reported_with_edges"]
         stop_at = min(deadline, solved + timeout)
         complete = self._triage.sift(
             exploration.candidates,
@@ -128,6 +130,10 @@ class Explorer:
             work.run_limit,
             lambda: time.monotonic() >= stop_at or self._told_to_stop(),
         ) and (seconds == timeout or solved - start < seconds)
+        # The first exploration also loads the kernels.
+        if self._has_explored and not isinstance(engine, ExternalEngine):
+            engine.reward(self._counters["funnel.reported_with_edges"] - edge_finds, time.monotonic() - start)
+        self._has_explored = True
         branches = engine.branches.take_news().tolist()
         self._phases.charge("worker.triage_ns")
         if self._plan.query_log:
@@ -161,4 +167,4 @@ class Explorer:
 
         self._engines_opened += 1
         seed = derive_seed(plan.seed, "worker", self._rank, plan.epoch, self._engines_opened)
-        return Engine(plan.program, plan.engine, scratch, seed, shared_map=shared_map)
+        return Engine(plan.program, plan.engine, scratch, seed, shared_map, plan.tokens)

@@ -1,5 +1,6 @@
 """What a campaign tells its ranks, and what the root master tells the campaign."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ class Plan:
     afl_program: Program | None
     engine: EngineSettings
     seed: int
+    tokens: Sequence[bytes] = ()
 
     state: Path
     """The shared folder of the store and the journal."""

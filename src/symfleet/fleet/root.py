@@ -70,7 +70,8 @@ class Root:
     def advance(self, now: float) -> None:
         if self.stop_reason is None:
             self._check_for_end(now)
-        if self._parking and self._parking.is_due(now) and self.crew.started:
+        # A worker's first exploration also loads the engine, and says nothing of its yield.
+        if self._parking and self._items and self._parking.is_due(now):
             counters = self.ledger.counters
             reading = Reading(now, counters["edges.engine"], self.crew.busy_seconds, counters["edges.afl"])
             self.crew.keep_active(self._parking.decide(reading, work_waits=bool(self.crew.frontier)))

@@ -106,6 +106,7 @@ class Triage:
             counters["funnel.reported"] += 1
             staged = f"{stem}-{len(finds)}"
             self._store.stage(staged, data)
+            counters["funnel.reported_with_edges"] += self.bitmap.lacks_an_edge(features)
             self.bitmap.merge(features)
             room -= len(data)
             finds.append(
