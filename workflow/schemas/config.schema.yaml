@@ -238,6 +238,12 @@ $defs:
           focus_bytes: null
           max_goals: 4096
           emit_hints: false
+          value_profile: false
+          value_profile_window: 256
+          value_profile_min_observations: 8
+          value_profile_feedback_min_queries: 8
+          value_profile_feedback_min_validated_ppm: 125000
+          value_profile_feedback_min_solver_us: 1000
           plugins: []
       fleet:
         $ref: '#/$defs/FleetSettings'
@@ -327,6 +333,40 @@ $defs:
         description: Say which bytes each new input changed, in a `.hints` file.
         type: boolean
         default: false
+      value_profile:
+        description: In a campaign, learn the values seen at comparisons and try them
+          first.
+        type: boolean
+        default: false
+      value_profile_window:
+        description: The number of profiled runs that value domains are made from.
+        type: integer
+        minimum: 1
+        maximum: 4096
+        default: 256
+      value_profile_min_observations:
+        description: How often a comparison must be seen before its values are a domain.
+        type: integer
+        minimum: 1
+        default: 8
+      value_profile_feedback_min_queries:
+        description: A domain is suppressed only after this many queries.
+        type: integer
+        minimum: 1
+        default: 8
+      value_profile_feedback_min_validated_ppm:
+        description: A domain is suppressed if fewer of a million queries give a valid
+          model. 0 suppresses none.
+        type: integer
+        minimum: 0
+        maximum: 1000000
+        default: 125000
+      value_profile_feedback_min_solver_us:
+        description: A domain is suppressed only once its queries have taken this
+          many microseconds.
+        type: integer
+        minimum: 0
+        default: 1000
       plugins:
         description: Python files that add rungs, sources or a scheduler.
         type: array

@@ -16,7 +16,7 @@ from symfleet.concolic.operators import Op
 from symfleet.concolic.orders import Order
 from symfleet.concolic.portfolio import Portfolio
 from symfleet.concolic.results import Exploration
-from symfleet.concolic.rungs.rung import Job
+from symfleet.concolic.rungs.rung import Job, Rung
 from symfleet.concolic.settings import EngineSettings, Strategy
 from symfleet.concolic.tracer import Tracer
 from symfleet.concolic.workspace import new_workspace
@@ -37,11 +37,15 @@ class Engine:
         seed: int,
         shared_map: Path | None = None,
         tokens: Sequence[bytes] = (),
+        rungs: Sequence[Rung] = (),
     ) -> None:
-        """`tokens` are the dictionary's. Engines that name the same `shared_map` share their branch map."""
-        self._settings, self._seed, self._tokens = settings, seed, tokens
+        """`tokens` are the dictionary's. Engines that name the same `shared_map` share their branch map.
+
+        `rungs` go before the SMT rung. After `explore`, `path` holds the last run that was solved.
+        """
+        self._settings, self._seed, self._tokens, self._rungs = settings, seed, tokens, rungs
         self._ladders: dict[tuple[tuple[str, Any], ...], Ladder] = {}
-        self._path = new_workspace(seed)
+        self.path = new_workspace(seed)
         self._portfolio = Portfolio(seed)
         self._strategy: Strategy = "exact"
         self.branches = BranchMap(shared_map)
@@ -68,7 +72,7 @@ class Engine:
         self._strategy = self._portfolio.choose() if wanted == "learned" else wanted
         counters[f"strategy.{self._strategy}"] += 1
         job = Job(
-            self._path,
+            self.path,
             trace.record,
             data,
             self.branches,
@@ -108,7 +112,9 @@ class Engine:
                 msgspec.to_builtins(self._settings) | dict(order.overrides), EngineSettings
             )
             sources = usual_sources(settings, self._tokens, self._seed, self.tracer)
-            self._ladders[order.overrides] = Ladder(settings, usual_rungs(settings), sources)
+            self._ladders[order.overrides] = Ladder(
+                settings, usual_rungs(settings, extra=self._rungs), sources
+            )
         return self._ladders[order.overrides]
 
     def __enter__(self) -> Self:

@@ -74,6 +74,48 @@ class EngineSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw
     emit_hints: Annotated[
         bool, about("Say which bytes each new input changed, in a `.hints` file.", "SYMCC_EMIT_HINTS")
     ] = False
+    value_profile: Annotated[
+        bool,
+        about(
+            "In a campaign, learn the values seen at comparisons and try them first.", "SYMCC_VALUE_PROFILE"
+        ),
+    ] = False
+    value_profile_window: Annotated[
+        int,
+        Meta(ge=1, le=4096),
+        about("The number of profiled runs that value domains are made from.", "SYMCC_VALUE_PROFILE_WINDOW"),
+    ] = 256
+    value_profile_min_observations: Annotated[
+        int,
+        Meta(ge=1),
+        about(
+            "How often a comparison must be seen before its values are a domain.",
+            "SYMCC_VALUE_PROFILE_MIN_OBSERVATIONS",
+        ),
+    ] = 8
+    value_profile_feedback_min_queries: Annotated[
+        int,
+        Meta(ge=1),
+        about(
+            "A domain is suppressed only after this many queries.", "SYMCC_VALUE_PROFILE_FEEDBACK_MIN_QUERIES"
+        ),
+    ] = 8
+    value_profile_feedback_min_validated_ppm: Annotated[
+        int,
+        Meta(ge=0, le=1_000_000),
+        about(
+            "A domain is suppressed if fewer of a million queries give a valid model. 0 suppresses none.",
+            "SYMCC_VALUE_PROFILE_FEEDBACK_MIN_VALIDATED_PPM",
+        ),
+    ] = 125_000
+    value_profile_feedback_min_solver_us: Annotated[
+        int,
+        Meta(ge=0),
+        about(
+            "A domain is suppressed only once its queries have taken this many microseconds.",
+            "SYMCC_VALUE_PROFILE_FEEDBACK_MIN_SOLVER_US",
+        ),
+    ] = 1000
     plugins: Annotated[
         tuple[str, ...], about("Python files that add rungs, sources or a scheduler.", "SYMFLEET_PLUGINS")
     ] = ()

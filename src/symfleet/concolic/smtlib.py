@@ -1,7 +1,7 @@
 """Terms as SMT-LIB. Every solver reads this one translation, and so may the user."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +49,13 @@ class Query(NamedTuple):
     has_floats: bool
 
 
+class Choice(NamedTuple):
+    """A term must take one of these values."""
+
+    term: int
+    values: Sequence[int]
+
+
 def _number(value: int, width: int) -> str:
     return f"(_ bv{value} {width})"
 
@@ -92,7 +99,12 @@ def _known_values(path: Record, index: int, name: str) -> Iterator[str]:
 
 
 def translate(
-    path: Record, indices: NDArray[np.int64], before: int, wanted: dict[int, int], summarised: bool = False
+    path: Record,
+    indices: NDArray[np.int64],
+    before: int,
+    wanted: dict[int, int],
+    summarised: bool = False,
+    choice: Choice | None = None,
 ) -> Query:
     """Asserts the traced value of each term that is held before that position, and the `wanted` values.
 
@@ -152,6 +164,9 @@ def translate(
     lines.extend(
         f"(assert (= {names[index]} {_number(value, widths[index])}))" for index, value in wanted.items()
     )
+    if choice:
+        tests = (_within(names[choice.term], value, 0, widths[choice.term]) for value in choice.values)
+        lines.append(f"(assert (or false {' '.join(tests)}))")
     return Query(
         "\n".join([f"(set-logic {'QF_BVFP' if has_floats else 'QF_BV'})", *lines]), variables, has_floats
     )

@@ -4,6 +4,7 @@ import dataclasses
 import math
 import time
 from collections import OrderedDict
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -16,8 +17,8 @@ from symfleet.concolic.rungs.rung import Job, next_goal, sweep
 from symfleet.concolic.rungs.search import mend
 from symfleet.concolic.settings import MAX_EFFORT, EngineSettings
 from symfleet.concolic.slicing import slice_goal
-from symfleet.concolic.smtlib import translate
-from symfleet.concolic.solvers import SOLVERS, NoModel
+from symfleet.concolic.smtlib import Choice, Query, translate
+from symfleet.concolic.solvers import SOLVERS, Answer, NoModel
 from symfleet.concolic.trial import HOLDS, assign, settle, undo
 from symfleet.concolic.words import mix
 from symfleet.concolic.workspace import Status
@@ -68,15 +69,52 @@ def _adopt(path: Record, offsets: Record, values: Record) -> int:
     return HOLDS
 
 
+def next_query(job: Job, tries: int = 0) -> bool:
+    """Moves to the next open goal, of those with one of their `tries` left unless that is 0."""
+    return _next_query(job.path, job.branches.flags, job.branches.news, tries, job.effort > 0)
+
+
+def pose(job: Job, required: Sequence[int] = (), choice: Choice | None = None) -> Query | None:
+    """The current goal with its slice of the prefix, or None if that is too large."""
+    path, goal = job.path, job.path["goals"][job.path["goal_number"]]
+    if not slice_goal(path, goal, np.array(required, np.int64), MAX_TERMS[job.effort]):
+        return None
+    cone, wanted = path["cone"][: path["cone_count"]], {int(goal["term"]): int(goal["want"])}
+    return translate(path, cone, goal["position"], wanted, summarised=True, choice=choice)
+
+
+def adopt(job: Job, query: Query, model: dict[str, int]) -> int:
+    offsets = np.array([query.variables[name] for name in model], np.int64)
+    return _adopt(job.path, offsets, np.array(list(model.values()), np.int64))
+
+
+class Asker:
+    """A solver that remembers the queries that had no model."""
+
+    def __init__(self, settings: EngineSettings) -> None:
+        self._ask = SOLVERS[settings.solver]
+        self._limit = settings.solver_timeout
+        self._failures: OrderedDict[int, NoModel] = OrderedDict()
+
+    def ask(self, job: Job, query: Query) -> tuple[Answer, bool]:
+        """Also says whether the answer came from memory."""
+        if known := self._failures.get(hash(query.text)):
+            return known, True
+        answer = self._ask(query, min(self._limit, max(job.deadline - time.monotonic(), 1e-3)))
+        if isinstance(answer, NoModel):
+            self._failures[hash(query.text)] = answer
+            if len(self._failures) > REMEMBERED_FAILURES:
+                self._failures.popitem(last=False)
+        return answer, False
+
+
 class SmtRung:
     name, exact, takes = "smt", True, Status.OPEN
 
     def __init__(self, settings: EngineSettings, rationed: bool = True) -> None:
-        self._ask = SOLVERS[settings.solver]
-        self._limit = settings.solver_timeout
-        self._allowance = Allowance(SAVED_QUERIES * self._limit if rationed else math.inf)
+        self._asker = Asker(settings)
+        self._allowance = Allowance(SAVED_QUERIES * settings.solver_timeout if rationed else math.inf)
         self._rationed = rationed
-        self._failures: OrderedDict[int, NoModel] = OrderedDict()
 
     def solve(self, job: Job) -> None:
         job = dataclasses.replace(job, effort=job.effort if self._rationed else MAX_EFFORT)
@@ -88,36 +126,27 @@ class SmtRung:
     def _solve_next(self, job: Job) -> None:
         tries = TRIES_PER_SIDE[job.effort] if self._rationed else 0
         with self._allowance.spending():
-            if _next_query(job.path, job.branches.flags, job.branches.news, tries, job.effort > 0):
+            if next_query(job, tries):
                 self._solve_goal(job)
         if not self._allowance:
             job.path["goal_cursor"] = job.path["goal_count"]
 
     def _solve_goal(self, job: Job) -> None:
         """The slice may leave conditions out. One that a model breaks is added for another query."""
-        path, goal = job.path, job.path["goals"][job.path["goal_number"]]
+        goal = job.path["goals"][job.path["goal_number"]]
         required: list[int] = []
         for _ in range(REFINEMENTS):
-            if not slice_goal(path, goal, np.array(required, np.int64), MAX_TERMS[job.effort]):
+            if not (query := pose(job, required)):
                 job.counters["smt.too_large"] += 1
                 return
-            wanted = {int(goal["term"]): int(goal["want"])}
-            query = translate(
-                path, path["cone"][: path["cone_count"]], goal["position"], wanted, summarised=True
-            )
-            known = self._failures.get(hash(query.text))
-            answer = known or self._ask(query, min(self._limit, max(job.deadline - time.monotonic(), 1e-3)))
+            answer, known = self._asker.ask(job, query)
             job.counters["smt.cached" if known else "smt.queries"] += 1
             if isinstance(answer, NoModel):
                 job.counters[f"smt.{answer.value}"] += 1
-                self._failures[hash(query.text)] = answer
-                if len(self._failures) > REMEMBERED_FAILURES:
-                    self._failures.popitem(last=False)
                 if answer is NoModel.UNSATISFIABLE:
                     goal["status"] = Status.IMPOSSIBLE
                 return
-            offsets = np.array([query.variables[name] for name in answer], np.int64)
-            wrong = _adopt(path, offsets, np.array(list(answer.values()), np.int64))
+            wrong = adopt(job, query, answer)
             if wrong == HOLDS or wrong == goal["term"] or wrong in required:
                 return
             required.append(wrong)
