@@ -15,6 +15,7 @@ include: "workflow/rules/campaigns.smk"
 include: "workflow/rules/replay.smk"
 include: "workflow/rules/analysis.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/value_domains.smk"
 
 
 rule all:

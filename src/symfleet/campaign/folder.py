@@ -151,6 +151,7 @@ def _clear(layout: Layout) -> None:
         *layout.fuzzers(),
         *(layout.concolic / kind for kind in KINDS),
         layout.timeline,
+        layout.value_profile,
         *layout.state.iterdir(),
     )
     for path in made:

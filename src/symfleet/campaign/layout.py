@@ -34,6 +34,10 @@ class Layout:
         return self.home / "timeline.csv"
 
     @property
+    def value_profile(self) -> Path:
+        return self.home / "value-profile"
+
+    @property
     def state(self) -> Path:
         """AFL++ takes every other folder in the sync folder for a peer."""
         return self.home / STATE_NAME

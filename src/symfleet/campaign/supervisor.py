@@ -162,6 +162,7 @@ class Supervisor:
         settings, layout, allocation = self._settings, self._layout, self._allocation
         assert settings.program is not None
         fuzzers = [layout.sync / fuzzer_name(index) for index in range(allocation.most_instances)]
+        profiles = settings.engine.value_profile and settings.engine.engine == "builtin"
         return Plan(
             program=settings.program,
             afl_program=settings.afl_program,
@@ -175,6 +176,7 @@ class Supervisor:
             fuzzers=[self._attached.folder] if self._attached else fuzzers,
             attached=layout.attached,
             query_log=layout.logs if settings.fleet.log_queries else None,
+            value_profile=layout.value_profile if profiles else None,
             masters=allocation.masters,
             rank_cpus=allocation.ranks,
             parking_beside=len(allocation.afl) if allocation.parking else 0,

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from symfleet.cli import campaigns, status
+from symfleet.cli import campaigns, status, verify
 from symfleet.errors import SymfleetError
 
 app = typer.Typer(
@@ -14,7 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (campaigns.explore, campaigns.hybrid, campaigns.attach, status.status):
+for command in (campaigns.explore, campaigns.hybrid, campaigns.attach, status.status, verify.verify):
     app.command(no_args_is_help=True)(command)
 
 

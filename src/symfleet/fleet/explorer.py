@@ -27,6 +27,7 @@ from symfleet.program import Outcome
 
 if TYPE_CHECKING:
     from symfleet.concolic.engine import Engine
+    from symfleet.value_domains.client import DomainClient
 
 _ATTEMPTS = 3
 
@@ -58,6 +59,7 @@ class Explorer:
         self._scratch = plan.host_scratch / str(rank)
         self._targets = contextlib.ExitStack()
         self._engines_opened = 0
+        self._domains = _domain_client(plan, counters)
         self._has_explored = False
         self._triage = Triage(self._start_targets(), self._store, counters)
 
@@ -113,8 +115,13 @@ class Explorer:
         start, timeout = time.monotonic(), self._plan.engine.timeout
         # Half of what is left of the campaign, so that there is time to triage what comes of it.
         seconds = min(timeout, max(0.01, (deadline - start) / 2))
+        if self._domains:
+            self._domains.refresh()
         exploration = engine.explore(data, work.task.effort, seconds)
         solved = time.monotonic()
+        profile = b""
+        if self._domains and not isinstance(engine, ExternalEngine):
+            profile = self._domains.record(engine, solved - start)
         self._counters.update(exploration.counters)
         self._counters[f"worker.explored.effort{work.task.effort}"] += 1
         if exploration.silence:
@@ -144,7 +151,7 @@ class Explorer:
                 self._plan.query_log,
                 LoggedItem(self._rank, work.task.effort, took, features, len(branches), asked),
             )
-        return Findings(finds, branches if complete else [], complete)
+        return Findings(finds, branches if complete else [], complete, value_profile=profile)
 
     def _start_targets(self) -> Observer:
         plan = self._plan
@@ -167,4 +174,15 @@ class Explorer:
 
         self._engines_opened += 1
         seed = derive_seed(plan.seed, "worker", self._rank, plan.epoch, self._engines_opened)
-        return Engine(plan.program, plan.engine, scratch, seed, shared_map, plan.tokens)
+        rungs = [self._domains.rung] if self._domains else []
+        return Engine(plan.program, plan.engine, scratch, seed, shared_map, plan.tokens, rungs)
+
+
+def _domain_client(plan: Plan, counters: Counter[str]) -> "DomainClient | None":
+    if plan.value_profile is None:
+        return None
+    # Only here, since the client imports Numba.
+    from symfleet.value_domains.client import DomainClient
+    from symfleet.value_domains.folder import DomainFolder
+
+    return DomainClient(DomainFolder(plan.value_profile, plan.program.binary), plan.engine, counters)

@@ -5,6 +5,7 @@ import math
 import time
 from collections import Counter
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -25,6 +26,9 @@ from symfleet.fleet.phases import Phases
 from symfleet.fleet.plan import FleetStatus, Plan
 from symfleet.fleet.roles import ROOT
 from symfleet.fleet.root import Goal, Root
+
+if TYPE_CHECKING:
+    from symfleet.value_domains.coordinator import Coordinator
 
 _STATUS_SECONDS = 0.2
 _SCAN_BACKLOG = 256
@@ -60,6 +64,9 @@ class RootRank:
             _patience(plan),
             Parking(len(workers), plan.parking_beside) if plan.parking_beside else None,
         )
+        self._domains = _coordinator(plan, counters)
+        if self._domains:
+            self._root.on_value_profile = self._domains.observe
         records = self._archive.recover()
         self._root.resume(records)
         self._take(
@@ -78,6 +85,9 @@ class RootRank:
                 if self._plan.fuzzers and root.stop_reason is None:
                     self._take(self._scanner.scan(_SCAN_BACKLOG - len(root.ledger.unsurveyed)))
                     self._phases.charge("master.scan_ns")
+                if self._domains:
+                    self._domains.advance(self._clock())
+                    self._phases.charge("master.value_domains_ns")
                 if (now := self._clock()) >= next_status:
                     next_status = now + _STATUS_SECONDS
                     self._archive.flush()
@@ -85,6 +95,8 @@ class RootRank:
                     if self._plan.stop_file.exists():
                         root.stop("interrupted", now)
                     self._phases.charge("master.status_ns")
+        if self._domains:
+            self._domains.close()
         return self.status()
 
     def status(self) -> FleetStatus:
@@ -153,6 +165,19 @@ def _crew(plan: Plan, store: Store, workers: list[int], now: float, counters: Co
     lease = store.lease if plan.masters > 1 else lambda _: True
     frontier = Frontier(lease, revisits=plan.seconds is not None or bool(plan.fuzzers))
     return Crew(workers, frontier, _patience(plan), now, HISTORY, counters)
+
+
+def _coordinator(plan: Plan, counters: Counter[str]) -> "Coordinator | None":
+    if plan.value_profile is None:
+        return None
+    # Only here, since they import NumPy.
+    from symfleet.value_domains.admission import Thresholds
+    from symfleet.value_domains.coordinator import Coordinator
+    from symfleet.value_domains.folder import DomainFolder
+
+    return Coordinator(
+        DomainFolder(plan.value_profile, plan.program.binary), Thresholds.of(plan.engine), counters
+    )
 
 
 def _patience(plan: Plan) -> Patience:

@@ -28,6 +28,8 @@ class Plan:
     """The AFL++ instances whose queues are read, those not yet started included."""
     attached: bool
     query_log: Path | None
+    value_profile: Path | None = None
+    """The shared folder of the value domains, if they are on."""
 
     masters: int
     rank_cpus: list[list[int]]

@@ -68,6 +68,8 @@ class Findings(_Part, frozen=True):
     """With `features` and `run_seconds`: what a survey saw of the input itself."""
     features: list[int] = []
     run_seconds: float = 0.0
+    value_profile: bytes = b""
+    """A record for the coordinator of value domains."""
 
 
 class Report(_Part, frozen=True):

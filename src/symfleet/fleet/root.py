@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -42,6 +42,7 @@ class Root:
         self.stop_reason: StopReason | None = None
         self.failure: str | None = None
         self.finished = False
+        self.on_value_profile: Callable[[bytes], None] = lambda _: None
         self._deputies = Deputies(deputies, crew)
         self._goal = goal
         self._patience = patience
@@ -94,6 +95,8 @@ class Root:
 
     def _commit(self, report: Report, now: float) -> None:
         self._items += report.task.effort != SURVEY
+        if report.findings.value_profile:
+            self.on_value_profile(report.findings.value_profile)
         self._explore(self.ledger.take_report(report, now))
 
     def _explore(self, inputs: list[Input]) -> None:
