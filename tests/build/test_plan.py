@@ -1,3 +1,4 @@
+import pickle
 import shutil
 
 import pytest
@@ -8,6 +9,7 @@ from symfleet.build import variants
 from symfleet.build.catalog import Catalog
 from symfleet.build.digest import content_digest
 from symfleet.build.variants import VARIANTS
+from symfleet.errors import SymfleetError
 
 UTILITIES = ("base64", "md5sum", "uniq", "who")
 
@@ -70,6 +72,20 @@ def test_an_engine_edit_touches_only_symcc(
     binaries, trees = changes(shipped, native / file, old, new)
     assert {name.split(".")[1] for name in binaries} == {"symcc"}
     assert trees == recompiled
+
+
+def test_a_job_keeps_its_plan_and_notices_a_pass_edited_meanwhile(shipped, tmp_path, monkeypatch, request):
+    request.addfinalizer(variants.engine_digests.cache_clear)
+    native = shutil.copytree(variants.NATIVE, tmp_path / "native")
+    monkeypatch.setattr(variants, "NATIVE", native)
+    planned = Catalog([shipped], {}).build("png")
+    folder = planned.compiled("symcc")[0].folder
+    (native / "pass/new.h").touch()
+    variants.engine_digests.cache_clear()
+    [tree, _] = pickle.loads(pickle.dumps(planned)).compiled("symcc")
+    assert tree.folder == folder
+    with pytest.raises(SymfleetError, match="changed during the build"):
+        tree.variant.confirm_unchanged()
 
 
 def test_the_utilities_share_their_trees_and_faults_start_from_them(shipped):

@@ -42,6 +42,7 @@ def compile_variant(tree: CompiledTree, jobs: int, log: Log) -> None:
         for patch in tree.patches:
             shop.run(["patch", "-p1", "--batch", "--forward", "--input", patch])
         shop.run([*_MAKE[package.system], f"-j{jobs}", *package.make])
+        tree.variant.confirm_unchanged()
         if not shop.compiler_was_called:
             raise SymfleetError(
                 f"`make` compiled nothing of {package.name} with $(CC) or $(CXX), so it is not instrumented. "

@@ -75,7 +75,11 @@ class Build:
     """For the external engine, the compiler of the `symcc` variant."""
 
     def variant(self, name: str) -> Variant:
-        return Variant(name, self.afl, self.symcc)
+        return self._variants[name]
+
+    @cached_property
+    def _variants(self) -> dict[str, Variant]:
+        return {name: Variant(name, self.afl, self.symcc) for name in ALL_VARIANTS}
 
     @property
     def label(self) -> str:

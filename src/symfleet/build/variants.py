@@ -3,7 +3,7 @@
 import functools
 import re
 import sysconfig
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from symfleet.build.symcc import Symcc
 from symfleet.compiler.header import header_text
 from symfleet.compiler.llvm import llvm_tool
 from symfleet.compiler.native import NATIVE
+from symfleet.errors import SymfleetError
 
 VARIANTS = ("symcc", "afl", "cmplog", "coverage")
 ALL_VARIANTS = (*VARIANTS, "laf")
@@ -73,8 +74,9 @@ class Variant:
             return Path(sysconfig.get_path("scripts"), "symfleet-c++" if cxx else "symfleet-cc")
         return llvm_tool("clang++" if cxx else "clang")
 
-    @property
+    @functools.cached_property
     def _engine(self) -> "EngineDigests":
+        """Kept, so that it travels with the plan. A job that took it anew might look for another tree."""
         return EngineDigests(self.symcc.digest, self.symcc.digest) if self.symcc else engine_digests()
 
     @property
@@ -89,6 +91,11 @@ class Variant:
         """Of all that shapes a binary, apart from its objects."""
         runtime = self._engine.linking if self.name == "symcc" else None
         return digest_of(self.compile_digest, content_digest(DRIVER_FOLDER), runtime)
+
+    def confirm_unchanged(self) -> None:
+        """Call after compiling: objects from a newer pass must not be kept under the older one's digest."""
+        if self.name == "symcc" and replace(self).compile_digest != self.compile_digest:
+            raise SymfleetError("the engine's pass changed during the build. Run the same command again.")
 
 
 class EngineDigests(NamedTuple):
