@@ -28,7 +28,7 @@ MIN_SECONDS = 2.0
 
 
 def cpu_seconds() -> float:
-    servers = [child.cpu_times() for child in psutil.Process().children()]
+    servers = [child.cpu_times() for child in psutil.Process().children(recursive=True)]
     return time.process_time() + sum(sum(times[:4]) for times in servers)
 
 

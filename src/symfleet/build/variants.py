@@ -31,6 +31,7 @@ _COMMON_FLAGS = ("-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION=1", "-Qunused-argum
 _FUZZING_FLAGS = ("-O2", "-gline-tables-only")
 _FLAGS = {
     PLAIN: (),
+    "native": _FUZZING_FLAGS,  # what benchmarks measure instrumentation against
     "symcc": _FUZZING_FLAGS,
     "afl": _FUZZING_FLAGS,
     "cmplog": _FUZZING_FLAGS,

@@ -10,6 +10,8 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 __attribute__((weak)) int LLVMFuzzerInitialize(int *argc, char ***argv);
+// Only the runtime of symfleet-cc has this: its persistent mode.
+__attribute__((weak)) int __symfleet_next_input(void);
 
 static void fail(const char *name) {
   perror(name);
@@ -80,7 +82,8 @@ int main(int argc, char **argv) {
     while (__afl_persistent_loop(1)) run_arguments(argc, argv);
   }
 #else
-  run_arguments(argc, argv);
+  do run_arguments(argc, argv);
+  while (__symfleet_next_input && __symfleet_next_input());
 #endif
   return EXIT_SUCCESS;
 }

@@ -5,6 +5,8 @@
 
 namespace symfleet {
 
+inline uint32_t heats[1 << 12];
+
 class BackOff {
 public:
   explicit BackOff(uint32_t site) : heat(heats[mix(site, 0) % (1 << 12)]), outer(activity) {
@@ -21,7 +23,6 @@ public:
 
 private:
   static constexpr uint32_t BURST = 16;
-  static inline uint32_t heats[1 << 12];
   uint32_t &heat;
   Activity outer;
 };

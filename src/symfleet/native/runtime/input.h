@@ -10,6 +10,7 @@ namespace symfleet {
 
 inline struct stat input_file;
 inline const char *input_path;
+inline uint32_t length_label;
 
 inline bool is_input(const struct stat &file) {
   return input_file.st_ino && file.st_ino == input_file.st_ino && file.st_dev == input_file.st_dev;
@@ -32,16 +33,15 @@ inline bool is_input(int fd) {
 }
 
 inline Sym input_length() {
-  static uint32_t label;
   has_input = true;
-  if (!label)
-    label = append_node({uint8_t(Op::LENGTH), 64, 0, 0, 0, 0, 0, uint64_t(input_file.st_size)});
-  return {uint64_t(input_file.st_size), label, 64};
+  if (!length_label)
+    length_label = append_node({uint8_t(Op::LENGTH), 64, 0, 0, 0, 0, 0, uint64_t(input_file.st_size)});
+  return {uint64_t(input_file.st_size), length_label, 64};
 }
 
 inline void open_input(const char *path) {
   KeepErrno keep;
-  input_path = path;
+  input_path = path, length_label = 0;
   if (path && (strcmp(path, "-") ? stat(path, &input_file) : fstat(0, &input_file)))
     input_file = {};
 }

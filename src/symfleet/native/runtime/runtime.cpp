@@ -8,4 +8,4 @@
 #include "models/stdio.h"
 #include "models/utmp.h"
 #include "replay.h"
-#include "startup.h"
+#include "server.h"

@@ -18,6 +18,38 @@ inline uint32_t *labels_at(const void *address) {
   return reinterpret_cast<uint32_t *>(LABELS_BASE) + (uintptr_t(address) & ADDRESS_MASK);
 }
 
+// The pages of marks that were written, so that a process can forget one input and take the next.
+class MarkedPages {
+public:
+  uint8_t *add(const void *address, size_t size) {
+    uint8_t *marks = marks_at(address);
+    for (uintptr_t page = uintptr_t(marks) / PAGE; size && page <= (uintptr_t(marks) + size - 1) / PAGE;
+         page++) {
+      unsigned slot = page % SLOTS, tries = 0;
+      for (; pages[slot] && pages[slot] != page && tries < 8; tries++)
+        slot = (slot + 1) % SLOTS;
+      overflowed |= tries == 8;
+      pages[slot] = page;
+    }
+    return marks;
+  }
+
+  void clear() {
+    if (overflowed)
+      madvise(reinterpret_cast<void *>(MARKS_BASE), ADDRESS_MASK + 1, MADV_DONTNEED);
+    for (uintptr_t page : pages)
+      if (page && !overflowed)
+        memset(reinterpret_cast<void *>(page * PAGE), 0, PAGE);
+    *this = {};
+  }
+
+private:
+  static constexpr unsigned SLOTS = 1021;
+  uintptr_t pages[SLOTS] = {};
+  bool overflowed = false;
+};
+inline MarkedPages marked_pages;
+
 inline bool has_labels(const void *address, size_t size) {
   const uint8_t *marks = marks_at(address);
   return has_input && size && (marks[0] || memcmp(marks, marks + 1, size - 1));
@@ -40,7 +72,7 @@ inline void clear_labels(const void *address, size_t size) {
 inline void copy_labels(const void *to, const void *from, size_t size) {
   if (!has_labels(from, size))
     return clear_labels(to, size);
-  memmove(marks_at(to), marks_at(from), size);
+  memmove(marked_pages.add(to, size), marks_at(from), size);
   memmove(labels_at(to), labels_at(from), size * sizeof(uint32_t));
 }
 
@@ -48,7 +80,7 @@ inline void copy_labels(const void *to, const void *from, size_t size) {
 inline void label_input(const void *address, uint64_t offset, size_t size) {
   size_t room = offset < MAX_INPUT_BYTES ? MAX_INPUT_BYTES - offset : 0, count = size < room ? size : room;
   has_input = true;
-  memset(marks_at(address), INPUT_MARK, count);
+  memset(marked_pages.add(address, count), INPUT_MARK, count);
   uint32_t *labels = labels_at(address);
   for (size_t i = 0; i < count; i++)
     labels[i] = (offset + i) << 8 | static_cast<const uint8_t *>(address)[i];
@@ -62,9 +94,12 @@ inline uint32_t label_of_byte(uint8_t mark, uint32_t label) {
   if (mark != INPUT_MARK)
     return mark ? label : 0;
   uint32_t offset = label >> 8, &node = input_nodes[offset];
-  if (!node && offset >= trace->limits.focus_start && offset < trace->limits.focus_end)
-    node = append_node({uint8_t(Op::INPUT), 8, 0, HAS_BYTES, 0, offset, 0, label & 0xff});
-  return node;
+  // An entry may be left from an earlier run of this process.
+  if (node && node < trace->counts.nodes && Op(node_of(node).op) == Op::INPUT && node_of(node).b == offset)
+    return node;
+  if (offset < trace->limits.focus_start || offset >= trace->limits.focus_end)
+    return 0;
+  return node = append_node({uint8_t(Op::INPUT), 8, 0, HAS_BYTES, 0, offset, 0, label & 0xff});
 }
 
 // `value` was loaded from `address`.
@@ -101,7 +136,7 @@ inline Sym read_labels(const void *address, Sym value) {
 inline void write_labels(const void *address, Sym value) {
   unsigned size = (value.width + 7) / 8;
   value = resize(value, 8 * size);
-  uint8_t *marks = marks_at(address);
+  uint8_t *marks = marked_pages.add(address, value.label ? size : 0);
   for (unsigned i = 0; i < size; i++) {
     if (value.label)
       marks[i] = i + 1, labels_at(address)[i] = value.label;

@@ -1,12 +1,10 @@
-// Maps shadow memory before any instrumented code runs, and serves forks to the engine.
+// Maps shadow memory before any instrumented code runs.
 #pragma once
-#include "input.h"
-#include "mail.h"
+#include "shadow.h"
 #include <limits.h>
-#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
+#include <unistd.h>
 
 namespace symfleet {
 
@@ -56,50 +54,5 @@ inline void prepare(int argc, char **argv, char **environment) {
 }
 __attribute__((section(".preinit_array"), used)) inline void (*prepare_first)(int, char **,
                                                                               char **) = prepare;
-
-// Returns in each child; or at once, if nobody is listening.
-inline void serve_forks() {
-  uint32_t word = GREETING;
-  auto reply = [&](uint32_t answer) { return write(REPLY_FD, &answer, sizeof answer) == sizeof answer; };
-  if (!reply(word))
-    return;
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  while (read(REQUEST_FD, &word, sizeof word) == sizeof word) {
-    pid_t child = fork();
-    if (child == 0) {
-      close(REQUEST_FD), close(REPLY_FD);
-      prctl(PR_SET_PDEATHSIG, SIGKILL);
-      return;
-    }
-    int status;
-    if (child < 0 || !reply(child) || waitpid(child, &status, 0) < 0 || !reply(status))
-      break;
-  }
-  _exit(0);
-}
-
-// After constructors that ask to be early, such as a sandbox; before those of C++ globals, which may read
-// input.
-__attribute__((constructor(60000))) inline void attach() {
-  KeepErrno keep;
-  const char *number = getenv(TRACE_FD_VARIABLE);
-  if (!number)
-    return;
-  int fd = atoi(number), access = PROT_READ | PROT_WRITE;
-  void *shared = mmap(nullptr, sizeof(Trace), access, MAP_SHARED, fd, 0);
-  if (shared == MAP_FAILED || mmap(reinterpret_cast<void *>(HITS_BASE), HIT_MAP_SIZE, access,
-                                   MAP_SHARED | MAP_FIXED, fd, 0) == MAP_FAILED)
-    fail("map the trace");
-  close(fd);
-  // A program that this one starts is not traced.
-  unsetenv(TRACE_FD_VARIABLE), unsetenv("SYMCC_OUTPUT_DIR");
-  serve_forks();
-  if (static_cast<Trace *>(shared)->limits.nodes == 0)
-    return;
-  trace = static_cast<Trace *>(shared);
-  open_input(getenv(INPUT_VARIABLE));
-}
-
-__attribute__((destructor)) inline void report_last_call() { mail.discard(); }
 
 } // namespace symfleet

@@ -12,9 +12,10 @@ struct Table {
   uint32_t shape, row, count, copies;
 };
 
+inline Table known_tables[256];
+
 inline Table &table_slot(uint64_t base, uint32_t shape) {
-  static Table known[256];
-  Table &slot = known[mix(base, shape) % 256];
+  Table &slot = known_tables[mix(base, shape) % 256];
   if (slot.base != base || slot.shape != shape)
     slot = {base, shape, 0, 0, 0};
   return slot;
@@ -26,7 +27,7 @@ template <class Entry> bool publish(Table &table, uint32_t count, Entry entry) {
     return false;
   uint64_t digest = count;
   for (uint32_t i = 0; i < count; i++) {
-    Row &written = trace->rows[row + 1 + i] = entry(i);
+    Row &written = mapped(trace->rows[row + 1 + i]) = entry(i);
     digest = mix(mix(digest, written.key), written.value);
   }
   trace->rows[row] = {digest, 0};
@@ -97,7 +98,7 @@ inline Sym look_up(Sym address, Sym value, bool is_pointer, uint32_t site) {
       return value;
     // The table may end before the index does, and unreadable memory may follow. The kernel copies what it
     // can.
-    static thread_local uint8_t copy[MAX_ENTRIES * MAX_STRIDE];
+    static uint8_t copy[MAX_ENTRIES * MAX_STRIDE];
     KeepErrno keep;
     iovec to{copy, count * stride}, from{reinterpret_cast<void *>(base), count * stride};
     ssize_t readable = process_vm_readv(getpid(), &to, 1, &from, 1, 0);

@@ -48,12 +48,20 @@ inline uint32_t reserve(uint32_t &used, uint32_t count, uint32_t limit) {
   return limit;
 }
 
+// A forked child has none of the trace's pages mapped, and a fault costs as much as a hundred nodes. Reading
+// maps the neighbouring pages too, where writing would map just the one.
+template <class T> T &mapped(T &place) {
+  (void)*reinterpret_cast<volatile uint8_t *>(&place);
+  return place;
+}
+
 // Equal nodes that are made close together get one label, so a repeated test is recorded once.
+inline uint32_t recent_nodes[1 << 12];
+
 inline uint32_t append_node(Node node) {
-  static uint32_t recent[1 << 12];
   uint64_t head = node.op | node.width << 8 | uint64_t(node.a) << 16, rest = node.b | uint64_t(node.c) << 32;
   uint32_t &known =
-      recent[mix(mix(head, node.value * 0xff51afd7ed558ccd), rest << 7 ^ rest >> 9) % (1 << 12)];
+      recent_nodes[mix(mix(head, node.value * 0xff51afd7ed558ccd), rest << 7 ^ rest >> 9) % (1 << 12)];
   uint32_t label = known;
   Node &old = node_of(label);
   if (label && old.op == node.op && old.width == node.width && old.a == node.a && old.b == node.b &&
@@ -62,7 +70,7 @@ inline uint32_t append_node(Node node) {
   label = reserve(trace->counts.nodes, 1, trace->limits.nodes);
   if (label == trace->limits.nodes)
     return 0;
-  node_of(label) = node;
+  mapped(node_of(label)) = node;
   activity.worked = true;
   return known = label;
 }
@@ -87,7 +95,7 @@ inline void record(EventKind kind, Sym subject, uint32_t site) {
     return;
   node_of(subject.label).flags |= flag;
   uint32_t context = stack_base - uintptr_t(__builtin_frame_address(0));
-  trace->events[place] = {subject.label, site, context, uint32_t(kind)};
+  mapped(trace->events[place]) = {subject.label, site, context, uint32_t(kind)};
 }
 
 inline void note(NoteKind kind, const char *text) {

@@ -53,7 +53,7 @@ inline ssize_t read_parts(Call &call, ssize_t got, int fd, const iovec *parts, i
   return read_into(call, got, fd, parts, count, offset, concrete(size, 64));
 }
 
-inline void *mapped(Call &call, void *start, size_t size, int access, int flags, int fd, off_t offset) {
+inline void *labelled_map(Call &call, void *start, size_t size, int access, int flags, int fd, off_t offset) {
   call.allocates = true;
   if (start == MAP_FAILED)
     return start;
@@ -105,7 +105,7 @@ MODEL(ssize_t, readv, (int fd, const iovec *parts, int n),
   MODEL(ssize_t, preadv##bits, (int fd, const iovec *parts, int n, off_t at),                                \
         read_parts(call, preadv(fd, parts, n, at), fd, parts, n, at))                                        \
   MODEL(void *, mmap##bits, (void *hint, size_t n, int access, int flags, int fd, off_t at),                 \
-        mapped(call, mmap(hint, n, access, flags, fd, at), n, access, flags, fd, at))                        \
+        labelled_map(call, mmap(hint, n, access, flags, fd, at), n, access, flags, fd, at))                  \
   MODEL(off_t, lseek##bits, (int fd, off_t by, int whence), sought(call, lseek(fd, by, whence), fd, whence)) \
   MODEL(int, fstat##bits, (int fd, struct stat *file), described(fstat(fd, file), file))                     \
   MODEL(int, stat##bits, (const char *path, struct stat *file), described(stat(path, file), file))           \
