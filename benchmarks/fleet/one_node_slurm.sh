@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs a command beside a one-node Slurm that exists only for it, in network and process namespaces of its own.
+# Runs a command beside a one-node Slurm that exists only for it, in namespaces of its own.
 #
 #     sudo benchmarks/fleet/one_node_slurm.sh snakemake --profile workflow/profiles/slurm --cores 2 ...
 #
@@ -7,7 +7,7 @@
 set -eu
 PATH=$PATH:/usr/sbin:/sbin
 if [ $$ != 1 ]; then
-	exec unshare --net --uts --pid --mount-proc --fork --kill-child "$0" "$@"
+	exec unshare --net --uts --mount --pid --mount-proc --fork --kill-child "$0" "$@"
 fi
 
 state=$(mktemp -d)
@@ -18,8 +18,9 @@ ip link set lo up
 # Slurm resolves addresses only on a host that has one besides the loopback's.
 ip address add 192.0.2.1/32 dev lo
 
-export SLURM_CONF="$state/slurm.conf"
-cat >"$SLURM_CONF" <<CONF
+# Snakemake's job steps drop SLURM_CONF, so the usual place is covered, for these processes alone.
+mount -t tmpfs none /etc/slurm
+cat >/etc/slurm/slurm.conf <<CONF
 ClusterName=trial
 SlurmctldHost=localhost(127.0.0.1)
 SlurmUser=root
