@@ -17,7 +17,7 @@ from symfleet.campaign.cores import confined
 from symfleet.campaign.layout import Layout, fuzzer_name
 from symfleet.campaign.settings import CampaignSettings
 from symfleet.campaign.summary import RUNNING, AflInstance
-from symfleet.campaign.warden import Warden
+from symfleet.campaign.warden import Warden, inherited_environment
 from symfleet.errors import SymfleetError
 
 PAUSED = "paused"
@@ -144,7 +144,12 @@ class AflPool:
         command = [str(find_afl_fuzz(settings.afl_folder)), "-i", str(layout.seeds)]
         command += ["-o", str(layout.sync), "-S", mix.name] if index else ["-o", str(self._main_view())]
         command += [*mix.options, *self._dictionary, "--", str(program.binary.absolute()), *program.arguments]
-        environment = {**os.environ, **program.environment, "AFL_TMPDIR": str(scratch), **mix.environment}
+        environment = {
+            **inherited_environment(),
+            **program.environment,
+            "AFL_TMPDIR": str(scratch),
+            **mix.environment,
+        }
         log = self._scratch / f"{mix.name}.log"
         with log.open("ab") as output, confined(cpus):
             popen = subprocess.Popen(

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from typing import Protocol
 
-from symfleet.campaign.warden import Warden
+from symfleet.campaign.warden import Warden, inherited_environment
 from symfleet.errors import SymfleetError
 from symfleet.fleet.plan import Plan
 
@@ -54,7 +54,9 @@ class Mpirun:
         plan_file.write_bytes(pickle.dumps(plan))
         self._log = plan.mailbox / "mpirun.log"
         self._kept_log = plan.state / "logs" / self._log.name
-        environment = {name: value for name, value in os.environ.items() if not name.startswith(_OUTER_JOB)}
+        environment = {
+            name: value for name, value in inherited_environment().items() if not name.startswith(_OUTER_JOB)
+        }
         # MPI's own files go where the warden removes them.
         for name in (
             "OMPI_MCA_btl_vader_backing_directory",

@@ -17,6 +17,11 @@ MARK = "SYMFLEET_CAMPAIGN"
 _MEMORY_FOLDER = Path("/dev/shm")
 
 
+def inherited_environment() -> dict[str, str]:
+    """Without what would change a campaign behind its settings' back. The command line passes that on."""
+    return {name: value for name, value in os.environ.items() if not name.startswith(("AFL_", "SYMCC_"))}
+
+
 def scratch_name() -> Path:
     """A folder that does not exist yet, in memory if the machine allows."""
     parent = _MEMORY_FOLDER if os.access(_MEMORY_FOLDER, os.W_OK) else Path(tempfile.gettempdir())
