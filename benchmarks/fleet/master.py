@@ -18,6 +18,7 @@ from pathlib import Path
 
 from symfleet.concolic.results import BRANCH_MAP_KEYS
 from symfleet.concolic.settings import EngineSettings
+from symfleet.corpus.records import Traits
 from symfleet.corpus.store import Store, digest_of
 from symfleet.coverage.keyset import Delta
 from symfleet.fleet.link import Link
@@ -26,6 +27,7 @@ from symfleet.fleet.plan import Plan
 from symfleet.fleet.protocol import SURVEY, Find, Findings, Work
 from symfleet.fleet.rank import MPI
 from symfleet.fleet.roles import ROOT, assign_groups
+from symfleet.fleet.settings import FleetSettings
 from symfleet.fleet.worker_loop import serve_as_worker
 from symfleet.program import Outcome, Program
 
@@ -59,7 +61,9 @@ class Instant:
         feature = next(self._features)
         data = b"%200d" % feature
         self._store.stage(str(feature), data)
-        return Findings([Find(digest_of(data), str(feature), len(data), Outcome.OK, 0, "", [feature])], keys)
+        return Findings(
+            [Find(digest_of(data), str(feature), Traits(len(data)), Outcome.OK, 0, "", [feature])], keys
+        )
 
 
 def make_plan(folder: Path) -> Plan:
@@ -71,6 +75,7 @@ def make_plan(folder: Path) -> Plan:
         program=Program(Path()),
         afl_program=None,
         engine=EngineSettings(),
+        fleet=FleetSettings(),
         seed=0,
         state=folder,
         epoch=1,
@@ -78,13 +83,13 @@ def make_plan(folder: Path) -> Plan:
         peer=folder / "peer",
         fuzzers=[folder / "idle-fuzzer"],
         attached=False,
-        query_log=None,
+        logs=folder,
         masters=1,
+        workers=MPI.COMM_WORLD.size - 1,
         rank_cpus=[],
         parking_beside=0,
         time_zero=time.monotonic(),
         seconds=SECONDS,
-        max_items=None,
         mailbox=folder,
         host_scratch=folder,
     )

@@ -27,7 +27,7 @@ from real import TARGETS, logged_campaign
 from symfleet.campaign.allocation import allocate
 from symfleet.campaign.settings import CampaignSettings
 from symfleet.concolic.results import BRANCH_MAP_KEYS
-from symfleet.corpus.records import Kept
+from symfleet.corpus.records import Kept, Traits
 from symfleet.corpus.store import Store
 from symfleet.coverage.keyset import HISTORY, Delta
 from symfleet.fleet.limits import Patience
@@ -108,7 +108,7 @@ class Replayer:
         for count in item.finds:
             features = list(itertools.islice(replay.features, count))
             self._disk.staging.add(name := str(features[0]))
-            finds.append(Find(name, name, 1, Outcome.OK, 0, "", features))
+            finds.append(Find(name, name, Traits(1), Outcome.OK, 0, "", features))
         return Findings(finds, [replay.chance.randrange(BRANCH_MAP_KEYS) for _ in range(item.branch_keys)])
 
 

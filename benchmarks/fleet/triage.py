@@ -22,6 +22,7 @@ from symfleet.concolic.settings import MAX_EFFORT
 from symfleet.concolic.warm import warm_engine
 from symfleet.corpus.store import Store
 from symfleet.coverage.executor import AflExecutor
+from symfleet.fleet.appraiser import Appraiser
 from symfleet.fleet.triage import Triage
 from symfleet.fleet.usage import tree_cpu_seconds
 
@@ -42,11 +43,13 @@ def measure(name: str, folder: Path) -> None:
     store.begin_epoch()
     with AflExecutor(settings.afl_program, folder) as executor:
         [server] = psutil.Process().children()
-        triage = Triage(executor, store, counters)
+        triage = Triage(
+            executor, Appraiser(None, lambda _: executor.counts, hints=False, offsets=False), store, counters
+        )
         worker_before = time.process_time()
         while counters["funnel.generated"] < RUNS:
             triage.forget()
-            triage.sift(candidates.values(), [], "find", 0.02, lambda: False)
+            triage.sift(b"", candidates.values(), [], "find", 0.02, lambda: False)
         worker = time.process_time() - worker_before
         serving = sum(server.cpu_times()[:2])
         target = tree_cpu_seconds([server.pid])[server.pid] - serving

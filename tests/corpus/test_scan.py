@@ -4,6 +4,7 @@ import time
 import pytest
 
 from symfleet.corpus import scan
+from symfleet.corpus.lineage import Lineage
 from symfleet.corpus.scan import QueueScanner
 from symfleet.program import MAX_INPUT_BYTES
 
@@ -22,7 +23,9 @@ def put(queue, name, data=b"data"):
 
 
 def scanner_of(queue, known=()):
-    return QueueScanner([queue.parent, queue.parent.with_name("unborn")], known, originals_only=True)
+    return QueueScanner(
+        [queue.parent, queue.parent.with_name("unborn")], known, Lineage("symcc01"), originals_only=True
+    )
 
 
 def ids(entries):

@@ -2,23 +2,25 @@ from collections import Counter
 
 import pytest
 
-from symfleet.corpus.records import Novelty
+from symfleet.corpus.records import Traits
 from symfleet.coverage.features import FEATURE_LIMIT
 from symfleet.fleet.crew import Crew
 from symfleet.fleet.frontier import Frontier
 from symfleet.fleet.limits import MAX_FINDS, Patience
-from symfleet.fleet.protocol import HELLO, Ack, Find, Findings, Input, Ready, Result, Revoke, Tally
+from symfleet.fleet.protocol import HELLO, Ack, Find, Findings, Item, Ready, Result, Revoke, Tally, Task
 from symfleet.program import MAX_INPUT_BYTES, Outcome
 
 
+def item(digest, effort=0):
+    return Item(Task(digest, effort), (0, 0, 0))
+
+
 def crew_of(workers, inputs, effort=0):
-    crew = Crew(
-        range(1, workers + 1), Frontier(lambda _: True, revisits=False), Patience(10), 0, 9, Counter()
-    )
+    crew = Crew(range(1, workers + 1), Frontier(None, revisits=False), Patience(10), 0, 9, Counter())
     for rank in range(1, workers + 1):
         crew.receive(rank, Ready(1, HELLO), 0)
     for number in range(inputs):
-        crew.frontier.add(Input(str(number), Novelty.EDGES, effort))
+        crew.frontier.add(item(str(number), effort))
     return crew
 
 
@@ -29,7 +31,7 @@ def sent(crew, now=0):
 
 
 def find(size=1, features=(8,)):
-    return Find("digest", "staged", size, Outcome.OK, 0, "rung", list(features))
+    return Find("digest", "staged", Traits(size), Outcome.OK, 0, "rung", list(features))
 
 
 def test_every_worker_gets_a_task_before_any_gets_two_and_each_holds_several():
@@ -42,14 +44,14 @@ def test_every_worker_gets_a_task_before_any_gets_two_and_each_holds_several():
 def test_a_fresh_input_does_not_wait_behind_deep_work():
     crew = crew_of(1, 100, effort=2)
     sent(crew)
-    crew.frontier.add(Input("fresh", Novelty.EDGES))
+    crew.frontier.add(item("fresh"))
     assert [work.task.digest for _, work in sent(crew)] == ["fresh"]
 
 
 def test_of_parked_workers_only_the_first_works_and_only_on_fresh_inputs():
     crew = crew_of(2, 5, effort=1)
     crew.keep_active(0)
-    crew.frontier.add(Input("fresh", Novelty.EDGES))
+    crew.frontier.add(item("fresh"))
     assert [(rank, work.task.digest) for rank, work in sent(crew)] == [(1, "fresh")]
     crew.keep_active(2)
     assert {rank for rank, _ in sent(crew)} == {1, 2}

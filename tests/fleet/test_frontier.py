@@ -1,7 +1,11 @@
+from symfleet.concolic.orders import Order
 from symfleet.concolic.settings import MAX_EFFORT
-from symfleet.corpus.records import Novelty
-from symfleet.fleet.frontier import DRY_VISITS, MAX_STRIKES, Frontier
-from symfleet.fleet.protocol import SURVEY, Input, Task
+from symfleet.fleet.frontier import DRY_VISITS, MAX_STRIKES, Frontier, work_id
+from symfleet.fleet.protocol import SURVEY, Item, Task
+
+
+def item(task, place=0, progress=False):
+    return Item(task, (0, 0, place), progress)
 
 
 def drain(frontier):
@@ -10,39 +14,38 @@ def drain(frontier):
         frontier.pop()
         frontier.finish(task)
         done.append(task)
-        if 0 <= task.effort < MAX_EFFORT:
-            frontier.add(Input(task.digest, Novelty.EDGES, task.effort + 1))
     return done
 
 
-def test_lowest_effort_first_then_new_edges_then_the_newest():
-    frontier = Frontier(lambda _: True, revisits=False)
-    for name, novelty in zip(
-        "abcd", (Novelty.EDGES, Novelty.EDGES, Novelty.COUNTS, Novelty.NOTHING), strict=True
-    ):
-        frontier.add(Input(name, novelty))
-    frontier.survey("e")
-    deeper = [Task(name, effort) for effort in range(1, MAX_EFFORT + 1) for name in "bacd"]
-    assert drain(frontier) == [Task("e", SURVEY), *(Task(name, 0) for name in "bacd"), *deeper]
+def test_lowest_effort_first_then_by_priority():
+    frontier = Frontier(None, revisits=False)
+    for task, place in ((Task("a", 1), 0), (Task("b", 0), 2), (Task("c", 0), 1)):
+        frontier.add(item(task, place))
+    frontier.survey("d")
+    assert drain(frontier) == [Task("d", SURVEY), Task("c", 0), Task("b", 0), Task("a", 1)]
 
 
 def test_revisits_end_when_dry_and_begin_again_with_a_find():
-    frontier = Frontier(lambda _: True, revisits=True)
-    frontier.add(Input("a", Novelty.EDGES))
-    assert [task.visit for task in drain(frontier) if task.visit] == list(range(1, DRY_VISITS + 1))
-    frontier.add(Input("b", Novelty.COUNTS))
+    frontier = Frontier(None, revisits=True)
+    frontier.add(item(Task("a", MAX_EFFORT)))
+    assert [task.visit for task in drain(frontier)] == list(range(DRY_VISITS + 1))
+    frontier.add(item(Task("b", 0)))
+    assert drain(frontier) == [Task("b", 0)]
+    frontier.add(item(Task("c", 0), progress=True))
     assert Task("a", MAX_EFFORT, DRY_VISITS + 1) in drain(frontier)
 
 
-def test_an_input_that_another_master_leased_is_left_to_it():
-    frontier = Frontier(lambda task: task.startswith("mine"), revisits=False)
-    for name in ("mine", "theirs"):
-        frontier.add(Input(name, Novelty.EDGES))
-    assert {task.digest for task in drain(frontier)} == {"mine"}
+def test_a_task_that_another_master_leased_is_left_to_it():
+    mine, theirs = Task("a", 0, 0, Order(focus=(0, 4))), Task("a", 0, 0, Order(focus=(4, 8)))
+    frontier = Frontier(work_id(mine).__eq__, revisits=False)
+    for task in (theirs, mine):
+        frontier.add(item(task))
+    assert drain(frontier) == [mine]
 
 
 def test_only_a_task_that_keeps_hanging_workers_is_given_up():
-    frontier = Frontier(lambda _: True, revisits=False)
+    frontier = Frontier(None, revisits=False)
     task = Task("a", SURVEY)
     assert all(frontier.roll_back(task, to_blame=False) for _ in range(2 * MAX_STRIKES))
+    assert frontier.is_retry(task)
     assert [frontier.roll_back(task, to_blame=True) for _ in range(MAX_STRIKES)][-2:] == [True, False]

@@ -10,7 +10,15 @@ SCHEDULES = 1000
 
 def test_no_schedule_loses_or_repeats_anything():
     events = sum(map(run_schedule, range(SCHEDULES)), Counter())
-    faults = ("duplicates", "dead workers", "hung workers", "oversized results", "kills", "failed epochs")
+    faults = (
+        "duplicates",
+        "dead workers",
+        "hung workers",
+        "oversized results",
+        "kills",
+        "continuations",
+        "failed epochs",
+    )
     remedies = ("results_fenced", "leases_expired", "tasks_reassigned", "snapshots", "deltas")
     assert all(events[name] > 20 for name in (*faults, *(f"master.{name}" for name in remedies))), events
     assert events["epochs with several masters"] > SCHEDULES / 4

@@ -6,6 +6,7 @@ import pytest
 from symfleet.concolic.results import Candidate
 from symfleet.corpus.store import Store, digest_of
 from symfleet.fleet import triage as triage_module
+from symfleet.fleet.appraiser import Appraiser
 from symfleet.fleet.limits import HANG_SECONDS
 from symfleet.fleet.triage import Triage
 from symfleet.program import Outcome
@@ -35,12 +36,12 @@ class Target:
 def sift(tmp_path):
     store, target, counters = Store(tmp_path, 1), Target(), Counter()
     store.begin_epoch()
-    triage = Triage(target, store, counters)
+    triage = Triage(target, Appraiser(None, None, hints=False, offsets=False), store, counters)
 
     def run(inputs):
         finds = []
         complete = triage.sift(
-            (Candidate(data, True, "") for data in inputs), finds, "w", LIMIT, lambda: False
+            b"", (Candidate(data, True, "") for data in inputs), finds, "w", LIMIT, lambda: False
         )
         return finds, complete, counters, target
 

@@ -253,6 +253,11 @@ $defs:
           adaptive: true
           workers_per_master: 90
           max_items: null
+          scheduler: newest
+          deepening: false
+          max_depth: 0
+          focus: 'off'
+          directed: []
           log_queries: false
       afl:
         $ref: '#/$defs/AflSettings'
@@ -377,36 +382,72 @@ $defs:
     additionalProperties: false
   FleetSettings:
     title: FleetSettings
-    description: How the cores are shared out. It holds no paths, so `msgspec.convert`
-      reads it from a config.
     type: object
     properties:
       afl_instances:
+        description: 'The AFL++ instances that a hybrid asks for. Unset: half of np.'
         anyOf:
         - type: integer
           minimum: 1
         - type: 'null'
         default: null
       max_workers:
+        description: A cap on a hybrid's workers. Spare cores go to AFL++.
         anyOf:
         - type: integer
           minimum: 1
         - type: 'null'
         default: null
       adaptive:
+        description: Lend AFL++ the cores of workers that find little.
         type: boolean
         default: true
       workers_per_master:
+        description: Beyond this many workers, `explore` adds masters.
         type: integer
         minimum: 1
         default: 90
       max_items:
+        description: Stop after this many explorations in one launch.
         anyOf:
         - type: integer
           minimum: 1
         - type: 'null'
         default: null
+      scheduler:
+        description: 'The order of inputs within an effort. `newest`: new edges first,
+          then the newest. `fifo`. `score`: by coverage, ancestry, recency, size,
+          rarity, yield and cost. Or a plugin''s name.'
+        type: string
+        default: newest
+      deepening:
+        description: The deepest generation goes first, whatever the scheduler says.
+        type: boolean
+        default: false
+      max_depth:
+        description: 'The last generation that is made. 0: no limit.'
+        type: integer
+        minimum: 0
+        default: 0
+      focus:
+        description: '`adaptive`: only the bytes near those that have paid are symbolic.
+          `density`, `equal`: the workers share an input''s bytes, by their symbolic
+          use or by width.'
+        enum:
+        - adaptive
+        - density
+        - equal
+        - 'off'
+        default: 'off'
+      directed:
+        description: Functions or `file:line`. The inputs that come nearest to them
+          go first.
+        type: array
+        items:
+          type: string
+        default: []
       log_queries:
+        description: Log each exploration and its solver queries, for benchmarks.
         type: boolean
         default: false
     required: []

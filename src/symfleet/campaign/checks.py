@@ -8,6 +8,7 @@ from symfleet.campaign.settings import CampaignSettings
 from symfleet.coverage.signatures import read_signatures
 from symfleet.dictionary import read_dictionary
 from symfleet.errors import SymfleetError
+from symfleet.fleet.schedulers import scheduler_named
 
 
 def check_files(settings: CampaignSettings) -> None:
@@ -20,6 +21,9 @@ def check_files(settings: CampaignSettings) -> None:
             check_symcc_build(settings.program.binary)
             if not settings.afl_program:
                 raise SymfleetError(NO_NOVELTY)
+            if settings.fleet.focus != "off" or settings.fleet.directed:
+                raise SymfleetError("the settings focus and directed need the builtin engine. Unset them.")
+        scheduler_named(settings.fleet.scheduler, settings.engine.plugins)
     for binary in (
         settings.afl_program and settings.afl_program.binary,
         settings.cmplog_binary,

@@ -15,6 +15,7 @@ from symfleet.campaign.manifest import Manifest, read_manifest
 from symfleet.campaign.seeds import Seeds, install_seeds, read_seeds
 from symfleet.campaign.settings import CampaignSettings
 from symfleet.campaign.summary import Summary, read_summary
+from symfleet.corpus.archive import HINTS_FOLDER
 from symfleet.corpus.files import write_json
 from symfleet.corpus.filesystem import probe_filesystem, try_lock
 from symfleet.corpus.names import KINDS
@@ -149,7 +150,7 @@ def _clear(layout: Layout) -> None:
     layout.manifest.unlink()
     made = (
         *layout.fuzzers(),
-        *(layout.concolic / kind for kind in KINDS),
+        *(layout.concolic / kind for kind in (*KINDS, HINTS_FOLDER)),
         layout.timeline,
         layout.value_profile,
         *layout.state.iterdir(),

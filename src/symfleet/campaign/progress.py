@@ -44,6 +44,7 @@ class Progress:
             cpus=allocation.cpus,
             physical_cores=physical_cores(allocation.cpus),
             binaries=folder.binaries,
+            seconds_to_target=dict.fromkeys(settings.fleet.directed if allocation.workers else ()),
         )
         self._fleet_seconds = 0.0
 
@@ -62,9 +63,6 @@ class Progress:
         summary, earlier = self.summary, self._earlier
         counters = Counter(earlier.counters)
         counters.update(fleet.counters)
-        counters["master.deepest_generation"] = max(
-            fleet.deepest, earlier.counters.get("master.deepest_generation", 0)
-        )
         kept = Counter(fleet.kept)
         ranks_report = sum(fleet.counters.get(f"{role}.cpu_ns", 0) for role in ("master", "worker")) / 1e9
         cpu = time.thread_time() - self._own_cpu_before + sum(self._tree_seconds.values())
@@ -72,7 +70,7 @@ class Progress:
 
         summary.seconds = round(seconds, 3)
         summary.cpu_seconds = round(earlier.cpu_seconds + cpu + max(self._fleet_seconds, ranks_report), 3)
-        summary.counters = dict(sorted(counters.items())) if summary.workers else {}
+        summary.counters = dict(sorted((+counters).items())) if summary.workers else {}
         summary.executions = sum(
             count for name, count in counters.items() if name.startswith("worker.explored.")
         )
@@ -81,6 +79,10 @@ class Progress:
         summary.accepted = max(kept.total(), earlier.accepted)
         summary.published = max(kept["queue"], earlier.published)
         summary.waiting, summary.parked = fleet.waiting, len(fleet.parked)
+        summary.deepest_generation = max(fleet.deepest, earlier.deepest_generation)
+        summary.seconds_to_target = (
+            summary.seconds_to_target | earlier.seconds_to_target | fleet.seconds_to_target
+        )
         summary.afl = afl
         summary.afl_executions = max(earlier.afl_executions, sum(instance.executions for instance in afl))
         summary.crashes = max(earlier.crashes, kept["crashes"] + sum(instance.crashes for instance in afl))

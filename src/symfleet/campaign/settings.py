@@ -2,32 +2,17 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
 import msgspec
 
 from symfleet.concolic.settings import EngineSettings, Seconds
 from symfleet.errors import SymfleetError
+from symfleet.fleet.settings import Count
+from symfleet.fleet.settings import FleetSettings as FleetSettings
 from symfleet.program import Program
 
 Arm = Literal["afl", "concolic", "hybrid", "serial"]
-Count = Annotated[int, msgspec.Meta(ge=1)]
-
-
-class FleetSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    """How the cores are shared out. It holds no paths, so `msgspec.convert` reads it from a config."""
-
-    afl_instances: Count | None = None
-    """The AFL++ instances that a hybrid asks for; half of np when None."""
-    max_workers: Count | None = None
-    """A cap on the workers of a hybrid, whose spare cores go to AFL++."""
-    adaptive: bool = True
-    """Whether a hybrid lends the cores of workers that find nothing to AFL++."""
-    workers_per_master: Count = 90
-    max_items: Count | None = None
-    """Stop after this many explorations."""
-    log_queries: bool = False
-    """Have each worker log its explorations and their solver queries, to measure repeated work."""
 
 
 class AflSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):

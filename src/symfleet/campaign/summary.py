@@ -62,6 +62,10 @@ class Summary(msgspec.Struct, kw_only=True):
     """The most that the master or one AFL++ instance has seen. A study counts by replay instead."""
     total_edges: int = 0
     afl_executions: int = 0
+    deepest_generation: int = 0
+    """The longest chain of concolic finds, each made from the one before."""
+    seconds_to_target: dict[str, float | None] = {}
+    """In directed mode, when an input first reached each target, or None if none has."""
     masters: int = 0
     workers: int = 0
     parked: int = 0

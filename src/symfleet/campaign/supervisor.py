@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import pickle
 import signal
 import threading
 import time
@@ -45,6 +46,7 @@ class Supervisor:
         self._layout = folder.layout
         self._allocation = allocation
         self._listener = listener
+        self._compass = _compass(settings) if allocation.ranks else b""
         self._time_zero = time.monotonic() - folder.earlier.seconds
         self._manifest = begin_epoch(folder, settings)
         self._progress = Progress(settings, folder, allocation)
@@ -167,7 +169,9 @@ class Supervisor:
             program=settings.program,
             afl_program=settings.afl_program,
             engine=settings.engine,
+            fleet=settings.fleet,
             seed=settings.seed,
+            compass=self._compass,
             tokens=read_dictionary(settings.dictionary) if settings.dictionary else (),
             state=layout.state,
             epoch=self._manifest.epoch,
@@ -175,17 +179,26 @@ class Supervisor:
             peer=layout.concolic,
             fuzzers=[self._attached.folder] if self._attached else fuzzers,
             attached=layout.attached,
-            query_log=layout.logs if settings.fleet.log_queries else None,
+            logs=layout.logs,
             value_profile=layout.value_profile if profiles else None,
             masters=allocation.masters,
+            workers=allocation.workers,
             rank_cpus=allocation.ranks,
             parking_beside=len(allocation.afl) if allocation.parking else 0,
             time_zero=self._time_zero,
             seconds=settings.seconds,
-            max_items=settings.fleet.max_items,
             mailbox=self._mailbox,
             host_scratch=self._mailbox.with_name(f"{self._mailbox.name}-ranks"),
         )
+
+
+def _compass(settings: CampaignSettings) -> bytes:
+    if not (settings.program and settings.fleet.directed):
+        return b""
+    # Only here, since it imports SciPy.
+    from symfleet.directed.distance import make_compass
+
+    return pickle.dumps(make_compass(settings.program.binary, settings.fleet.directed))
 
 
 @contextlib.contextmanager

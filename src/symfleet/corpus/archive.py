@@ -14,6 +14,8 @@ from symfleet.corpus.names import KINDS, entry_names
 from symfleet.corpus.records import Explored, Imported, Kept, Record, Surveyed
 from symfleet.corpus.store import Store, digest_of
 
+HINTS_FOLDER = "hints"
+
 
 class Archive:
     def __init__(self, store: Store, journal: Path, peer: Path) -> None:
@@ -59,6 +61,11 @@ class Archive:
             flush_to_disk(folder)
 
     def _publish(self, record: Kept) -> None:
+        if record.hints:
+            # Not in the queue, where AFL++ would take it for an input.
+            folder = self._peer / HINTS_FOLDER / record.kind
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / f"{record.name}.hints").write_text(record.hints)
         (self._peer / record.kind / record.name).hardlink_to(self._store.objects / record.digest)
 
     def _is_whole(self, digest: str) -> bool:

@@ -16,7 +16,18 @@ class Novelty(enum.IntEnum):
     NOTHING = 2
 
 
-class _Record(msgspec.Struct, frozen=True, tag=str.lower, gc=False):
+class Traits(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """What a scheduler may want to know of an input."""
+
+    size: int = 0
+    rarity: float = 0.0
+    """The higher, the fewer other inputs have its edges."""
+    distance: float | None = None
+    """In directed mode, how near its run came to a target, if it was on the way to one."""
+    reached: tuple[str, ...] = ()
+
+
+class _Record(msgspec.Struct, frozen=True, tag=str.lower, omit_defaults=True, gc=False):
     digest: str
 
 
@@ -25,6 +36,8 @@ class Imported(_Record, frozen=True):
 
     source: str
     name: str
+    concolic: bool = False
+    """Whether it descends from one of the engine's finds."""
 
 
 class Surveyed(_Record, frozen=True):
@@ -33,6 +46,8 @@ class Surveyed(_Record, frozen=True):
     outcome: Outcome
     run_seconds: float
     features: list[int]
+    traits: Traits = Traits()
+    seconds: float = 0.0
 
 
 class Kept(_Record, frozen=True):
@@ -42,6 +57,9 @@ class Kept(_Record, frozen=True):
     name: str
     depth: int
     features: list[int]
+    traits: Traits = Traits()
+    seconds: float = 0.0
+    hints: str = ""
 
 
 class Explored(_Record, frozen=True):
@@ -49,6 +67,10 @@ class Explored(_Record, frozen=True):
 
     effort: int
     branches: list[int]
+    order: bytes = b""
+    """The item's order, encoded, if it had one."""
+    rest: list[bytes] = []
+    """Orders for what it left to further items."""
 
 
 Record = Imported | Surveyed | Kept | Explored

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symfleet.corpus import names
+from symfleet.corpus.lineage import Lineage
 from symfleet.program import MAX_INPUT_BYTES
 
 INTERVAL = 0.1
@@ -24,7 +25,9 @@ _SETTLE_SECONDS = 0.02
 class Entry(NamedTuple):
     source: str
     name: str
+    """The name that it was first given."""
     data: bytes
+    listed_as: str = ""
 
 
 @dataclass
@@ -38,10 +41,16 @@ class _Queue:
 
 class QueueScanner:
     def __init__(
-        self, fuzzers: Iterable[Path], known: Iterable[tuple[str, str]], *, originals_only: bool
+        self,
+        fuzzers: Iterable[Path],
+        known: Iterable[tuple[str, str]],
+        lineage: Lineage,
+        *,
+        originals_only: bool,
     ) -> None:
         """`known` has the source and name of entries read earlier. `originals_only` skips what an instance
         copied from a peer, for when every peer is scanned."""
+        self._lineage = lineage
         self._originals_only = originals_only
         self._queues = {fuzzer.name: _Queue(fuzzer) for fuzzer in fuzzers}
         for source, name in known:
@@ -86,6 +95,7 @@ class QueueScanner:
         return unseen
 
     def _pass_over(self, queue: _Queue, name: str) -> bool:
+        self._lineage.add(queue.fuzzer.name, name)
         if names.first_name(name) in queue.seen or (self._originals_only and names.field(name, "sync")):
             queue.seen.add(name)
         return name in queue.seen
@@ -112,7 +122,7 @@ class QueueScanner:
         if not (data and stable and _has_settled(after)):
             return None
         queue.seen.add(name)
-        return Entry(queue.fuzzer.name, names.first_name(name), data)
+        return Entry(queue.fuzzer.name, names.first_name(name), data, name)
 
 
 def _has_settled(status: os.stat_result) -> bool:

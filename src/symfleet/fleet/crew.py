@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from symfleet.coverage.keyset import KeySet
+from symfleet.fleet.focus import Span
 from symfleet.fleet.frontier import Frontier
 from symfleet.fleet.leases import Leases
 from symfleet.fleet.limits import HANG_SECONDS, Patience, within_bounds
@@ -62,6 +63,7 @@ class Crew:
         self.failure: str | None = None
         self.run_limit = HANG_SECONDS
         self.deadline = math.inf
+        self.focus: Span | None = None
         self.busy_seconds = 0.0
         self.parked: list[int] = []
         self._seats = {rank: _Seat(rank) for rank in ranks}
@@ -165,7 +167,7 @@ class Crew:
         self._cost[task.effort] += (result.busy_seconds - self._cost[task.effort]) / 8
         self.counters["master.results"] += 1
         self.frontier.finish(task)
-        return Report(task, result.findings)
+        return Report(task, result.findings, result.busy_seconds)
 
     def _expire(self, now: float) -> None:
         for seat in self._seats.values():
@@ -236,6 +238,7 @@ class Crew:
             self.frontier.is_retry(task),
             self.run_limit,
             self.deadline - now,
+            self.focus,
             coverage,
             branches,
         )

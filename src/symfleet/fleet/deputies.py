@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from symfleet.fleet.crew import Crew
-from symfleet.fleet.protocol import Bulletin, Envelope, Input, Report, Upload
+from symfleet.fleet.protocol import Bulletin, Envelope, Item, Report, Upload
 from symfleet.fleet.sequencer import Sequencer
 
 EXCHANGE_SECONDS = 0.005
@@ -24,13 +24,13 @@ class Deputies:
         self.failure: str | None = None
         self._deputies = {rank: _Deputy() for rank in ranks}
         self._crew = crew
-        self._unsent: list[Input] = []
-        self._inputs = 0
+        self._unsent: list[Item] = []
+        self._items = 0
         self._sequence = 0
         self._versions = (0, 0)
         self._probe = 0
-        self._probed_at_inputs = -1
-        self._sent_flags: tuple[int, bool] | None = None
+        self._probed_at_items = -1
+        self._sent_flags: object = None
         self._next_exchange = 0.0
 
     def __contains__(self, rank: int) -> bool:
@@ -46,10 +46,10 @@ class Deputies:
             totals.update(deputy.counters)
         return totals
 
-    def announce(self, new: Input) -> None:
+    def announce(self, new: Item) -> None:
         if self._deputies:
             self._unsent.append(new)
-            self._inputs += 1
+            self._items += 1
 
     def receive(self, rank: int, upload: Upload) -> list[Report]:
         deputy = self._deputies[rank]
@@ -64,14 +64,14 @@ class Deputies:
     def agree_all_idle(self) -> bool:
         """Call this while the root is idle.
 
-        Phase one: every deputy has said that it is idle with all inputs seen, and the root sends a probe.
-        Phase two: each has said so again after the probe. Any new input in between aborts the round.
+        Phase one: every deputy has said that it is idle with all items seen, and the root sends a probe.
+        Phase two: each has said so again after the probe. Any new item in between aborts the round.
         """
         latest = [deputy.latest for deputy in self._deputies.values()]
-        if not all(upload and upload.idle and upload.inputs_seen == self._inputs for upload in latest):
+        if not all(upload and upload.idle and upload.items_seen == self._items for upload in latest):
             return False
-        if self._probed_at_inputs != self._inputs:
-            self._probed_at_inputs = self._inputs
+        if self._probed_at_items != self._items:
+            self._probed_at_items = self._items
             self._probe += 1
         return all(upload and upload.probe == self._probe for upload in latest)
 
@@ -80,7 +80,7 @@ class Deputies:
             return
         crew = self._crew
         coverage, branches = crew.coverage.delta(self._versions[0]), crew.branches.delta(self._versions[1])
-        if not (self._unsent or coverage or branches or self._sent_flags != (self._probe, stop)):
+        if not (self._unsent or coverage or branches or self._sent_flags != (self._probe, crew.focus, stop)):
             return
         self._next_exchange = now + EXCHANGE_SECONDS
         self._sequence += 1
@@ -91,10 +91,11 @@ class Deputies:
             branches,
             crew.run_limit,
             crew.deadline - now,
+            crew.focus,
             self._probe,
             stop,
         )
         crew.outbox += (Envelope(rank, bulletin) for rank in self._deputies)
         self._unsent = []
         self._versions = (crew.coverage.version, crew.branches.version)
-        self._sent_flags = (self._probe, stop)
+        self._sent_flags = (self._probe, crew.focus, stop)

@@ -20,7 +20,7 @@ class Deputy:
         self._discard = discard
         self._bulletins: Sequencer[Bulletin] = Sequencer()
         self._reports: list[Report] = []
-        self._inputs_seen = 0
+        self._items_seen = 0
         self._probe = 0
         self._sequence = 0
         self._sent_state: object = None
@@ -45,11 +45,12 @@ class Deputy:
         for keys, delta in ((crew.coverage, bulletin.coverage), (crew.branches, bulletin.branches)):
             if delta:
                 keys.add(delta.keys)
-        for new in bulletin.inputs:
+        for new in bulletin.items:
             crew.frontier.add(new)
-        self._inputs_seen += len(bulletin.inputs)
+        self._items_seen += len(bulletin.items)
         self._probe = bulletin.probe
         crew.run_limit, crew.deadline = bulletin.run_limit, now + bulletin.seconds_left
+        crew.focus = bulletin.focus
         if bulletin.stop:
             crew.stop(now)
 
@@ -66,12 +67,12 @@ class Deputy:
             else:
                 self.crew.counters["funnel.duplicate_stale_map"] += 1
                 self._discard(find.staged)
-        return Report(report.task, msgspec.structs.replace(findings, finds=finds))
+        return Report(report.task, msgspec.structs.replace(findings, finds=finds), report.seconds)
 
     def _upload(self, now: float) -> None:
         crew = self.crew
         idle = crew.idle
-        state = (idle, self._inputs_seen, self._probe, crew.failure)
+        state = (idle, self._items_seen, self._probe, crew.failure)
         counters_due = self.finished or now >= self._next_counters
         if not (self._reports or counters_due or state != self._sent_state):
             return
@@ -82,7 +83,7 @@ class Deputy:
             self._sequence,
             self._reports,
             idle,
-            self._inputs_seen,
+            self._items_seen,
             self._probe,
             dict(crew.totals()) if counters_due else None,
             crew.failure,

@@ -2,22 +2,29 @@
 
 import contextlib
 import os
+import pickle
 import time
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+import msgspec
 import numpy as np
 
 from symfleet.concolic.external import ExternalEngine
+from symfleet.concolic.orders import Order
 from symfleet.concolic.results import HIT_MAP_SIZE
+from symfleet.concolic.settings import MAX_EFFORT
 from symfleet.corpus.store import Store
 from symfleet.coverage.executor import AflExecutor
 from symfleet.coverage.keyset import Delta
+from symfleet.fleet.appraiser import Appraiser
+from symfleet.fleet.focus import partition
+from symfleet.fleet.limits import HANG_SECONDS, MAX_PARTS
 from symfleet.fleet.phases import Phases
 from symfleet.fleet.plan import Plan
-from symfleet.fleet.protocol import SURVEY, Find, Findings, Work
+from symfleet.fleet.protocol import SURVEY, Find, Findings, Task, Work
 from symfleet.fleet.query_log import LoggedItem, log_item
 from symfleet.fleet.seeding import derive_seed
 from symfleet.fleet.triage import Observer, Triage
@@ -61,7 +68,13 @@ class Explorer:
         self._engines_opened = 0
         self._domains = _domain_client(plan, counters)
         self._has_explored = False
-        self._triage = Triage(self._start_targets(), self._store, counters)
+        appraiser = Appraiser(
+            pickle.loads(plan.compass) if plan.compass else None,
+            lambda data: self._engine.observe(data, HANG_SECONDS)[1],
+            hints=plan.engine.emit_hints,
+            offsets=plan.fleet.focus == "adaptive",
+        )
+        self._triage = Triage(self._start_targets(), appraiser, self._store, counters)
 
     def __enter__(self) -> Self:
         return self
@@ -103,6 +116,8 @@ class Explorer:
             findings = self._triage.survey(data)
             self._phases.charge("worker.survey_ns")
             return findings
+        if parts := self._partition(work.task, data):
+            return Findings(rest=parts)
         if afresh:
             # The shared branch map holds what the lost attempt solved, whose candidates are gone.
             with self._open_engine("retry", None) as engine:
@@ -117,7 +132,11 @@ class Explorer:
         seconds = min(timeout, max(0.01, (deadline - start) / 2))
         if self._domains:
             self._domains.refresh()
-        exploration = engine.explore(data, work.task.effort, seconds)
+        order = self._order(work)
+        if isinstance(engine, ExternalEngine):
+            exploration = engine.explore(data, work.task.effort, seconds)
+        else:
+            exploration = engine.explore(data, work.task.effort, seconds, order)
         solved = time.monotonic()
         profile = b""
         if self._domains and not isinstance(engine, ExternalEngine):
@@ -131,6 +150,7 @@ class Explorer:
         edge_finds = self._counters["funnel.reported_with_edges"]
         stop_at = min(deadline, solved + timeout)
         complete = self._triage.sift(
+            data,
             exploration.candidates,
             finds,
             f"{self._rank}-{work.generation}-{work.token}",
@@ -143,15 +163,48 @@ class Explorer:
         self._has_explored = True
         branches = engine.branches.take_news().tolist()
         self._phases.charge("worker.triage_ns")
-        if self._plan.query_log:
+        if self._plan.fleet.log_queries:
             features = [len(find.features) for find in finds]
             asked = list(map(int, exploration.asked))
             took = time.monotonic() - start
             log_item(
-                self._plan.query_log,
+                self._plan.logs,
                 LoggedItem(self._rank, work.task.effort, took, features, len(branches), asked),
             )
-        return Findings(finds, branches if complete else [], complete, value_profile=profile)
+        rest = (
+            [msgspec.structs.replace(order, continuation=exploration.continuation)]
+            if exploration.continuation
+            else []
+        )
+        return Findings(finds, branches if complete else [], complete, rest, value_profile=profile)
+
+    def _order(self, work: Work) -> Order:
+        """The top effort ignores the adaptive focus, so that no byte is left out for good."""
+        if order := work.task.order:
+            self._counters["orders.continued" if order.continuation else "orders.followed"] += 1
+            return order
+        if work.focus and work.task.effort < MAX_EFFORT:
+            self._counters["focus.narrowed"] += 1
+            return Order(focus=work.focus)
+        return Order()
+
+    def _partition(self, task: Task, data: bytes) -> list[Order]:
+        """Share out the bytes of a new input. Higher efforts see it whole, with what spans two parts."""
+        kind, engine = self._plan.fleet.focus, self._engine
+        if (
+            kind not in ("density", "equal")
+            or task.effort
+            or task.order
+            or isinstance(engine, ExternalEngine)
+        ):
+            return []
+        weights = engine.density(data, HANG_SECONDS).tolist() if kind == "density" else [0] * len(data)
+        spans = partition(weights, min(self._plan.workers, MAX_PARTS))
+        self._phases.charge("worker.explore_ns")
+        if len(spans) == 1:
+            return []
+        self._counters["focus.partitioned"] += 1
+        return [Order(focus=span) for span in spans]
 
     def _start_targets(self) -> Observer:
         plan = self._plan

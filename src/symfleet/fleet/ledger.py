@@ -5,15 +5,17 @@ Every change is a record that goes to the journal and is then applied, so a resu
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
-from symfleet.concolic.settings import MAX_EFFORT
+import msgspec
+
 from symfleet.corpus.names import Kind
 from symfleet.corpus.records import SEED_SOURCE, Explored, Imported, Kept, Novelty, Record, Surveyed
 from symfleet.coverage.features import edges_of
 from symfleet.coverage.keyset import KeySet
 from symfleet.fleet.limits import HANG_SECONDS
-from symfleet.fleet.protocol import SURVEY, Find, Input, Report
+from symfleet.fleet.protocol import Find, Report
+from symfleet.fleet.schedulers import Seed
 from symfleet.program import Outcome
 
 _KINDS: dict[Outcome, Kind] = {Outcome.OK: "queue", Outcome.CRASH: "crashes", Outcome.HANG: "hangs"}
@@ -29,129 +31,131 @@ class Keeper(Protocol):
     def discard(self, staged: str) -> None: ...
 
 
-class _Origin(NamedTuple):
-    label: str
-    """How the names of its offspring refer to it."""
-    depth: int
-
-
 class Ledger:
-    def __init__(self, keeper: Keeper, coverage: KeySet, branches: KeySet) -> None:
+    def __init__(self, keeper: Keeper, coverage: KeySet, branches: KeySet, counters: Counter[str]) -> None:
+        """`counters` get what this epoch does, without the replay."""
+        self.seeds: dict[str, Seed] = {}
         self.edges: set[int] = set()
         self.kept: Counter[Kind] = Counter()
-        self.counters: Counter[str] = Counter()
-        """What this epoch has done, without the replay."""
         self.unsurveyed: dict[str, Imported] = {}
         self.bad_seeds: dict[str, Outcome] = {}
-        self.usable = 0
         self.deepest = 0
+        self.seconds_to_target: dict[str, float] = {}
         self.run_limit = HANG_SECONDS
         self._keeper = keeper
         self._coverage = coverage
         self._branches = branches
-        self._origins: dict[str, _Origin] = {}
-        self._novelty: dict[str, Novelty] = {}
+        self._counters = counters
+        self._labels: dict[str, str] = {}
+        """For every input in the store, how the names of its offspring refer to it."""
         self._run_seconds: list[float] = []
 
     def __contains__(self, digest: str) -> bool:
-        return digest in self._origins
+        return digest in self._labels
 
-    def replay(self, records: Iterable[Record]) -> list[Input]:
-        """Returns the inputs, each with the effort that it has not yet had."""
-        inputs: dict[str, Input] = {}
+    def replay(self, records: Iterable[Record]) -> None:
         for record in records:
-            if new := self._apply(record):
-                inputs[new.digest] = new
-            elif isinstance(record, Explored) and (old := inputs.get(record.digest)):
-                inputs[old.digest] = Input(old.digest, old.novelty, max(old.effort, record.effort + 1))
-        return [each for each in inputs.values() if each.effort == 0 or each.novelty is not Novelty.NOTHING]
+            self._apply(record)
 
     def take_import(self, record: Imported) -> None:
-        self.counters["master.seeds" if record.source == SEED_SOURCE else "master.afl_inputs"] += 1
+        self._counters["master.seeds" if record.source == SEED_SOURCE else "master.afl_inputs"] += 1
+        self._note(record)
+
+    def take_survey(self, report: Report, now: float) -> None:
+        digest, findings, before = report.task.digest, report.findings, len(self.edges)
+        if findings.complete:
+            from_afl = self.unsurveyed[digest].source != SEED_SOURCE
+            self._note(
+                Surveyed(
+                    digest, findings.outcome, findings.run_seconds, findings.features, findings.traits, now
+                )
+            )
+            self._counters["edges.afl" if from_afl else "edges.seeds"] += len(self.edges) - before
+
+    def take_exploration(self, report: Report, now: float) -> list[Find]:
+        """Returns the finds that are kept."""
+        task, findings = report.task, report.findings
+        parent = self.seeds[task.digest]
+        accepted = [find for find in findings.finds if self._admit(find, parent, now)]
+        for digest in (task.digest, *(find.digest for find in accepted)):
+            if seed := self.seeds.get(digest):
+                seed.finds, seed.seconds = len(accepted), report.seconds
+        if findings.complete and (findings.branches or findings.rest or task.order or not task.visit):
+            order = msgspec.msgpack.encode(task.order) if task.order else b""
+            rest = list(map(msgspec.msgpack.encode, findings.rest))
+            self._note(Explored(task.digest, task.effort, findings.branches, order, rest))
+        return accepted
+
+    def _note(self, record: Imported | Surveyed | Explored) -> None:
         self._keeper.note(record)
         self._apply(record)
 
-    def take_report(self, report: Report, seconds: float) -> list[Input]:
-        """Returns what is now worth exploring: the finds, and the task's input at the next effort.
-
-        An AFL++ find that adds nothing to the coverage is explored at effort 0 alone.
-        """
-        task, findings = report.task, report.findings
-        if task.effort == SURVEY:
-            return self._take_survey(report) if findings.complete else []
-        inputs = [new for find in findings.finds if (new := self._admit(find, task.digest, seconds))]
-        if findings.complete and (findings.branches or not task.visit):
-            record = Explored(task.digest, task.effort, findings.branches)
-            self._keeper.note(record)
-            self._apply(record)
-        if task.effort < MAX_EFFORT and (novelty := self._novelty[task.digest]) is not Novelty.NOTHING:
-            inputs.append(Input(task.digest, novelty, task.effort + 1))
-        return inputs
-
-    def _take_survey(self, report: Report) -> list[Input]:
-        findings, before = report.findings, len(self.edges)
-        from_afl = self.unsurveyed[report.task.digest].source != SEED_SOURCE
-        record = Surveyed(report.task.digest, findings.outcome, findings.run_seconds, findings.features)
-        self._keeper.note(record)
-        new = self._apply(record)
-        self.counters["edges.afl" if from_afl else "edges.seeds"] += len(self.edges) - before
-        return [new] if new else []
-
-    def _admit(self, find: Find, parent_digest: str, seconds: float) -> Input | None:
-        if find.digest in self._origins or self._coverage.keys.issuperset(find.features):
-            self.counters["funnel.duplicate_stale_map"] += 1
+    def _admit(self, find: Find, parent: Seed, now: float) -> bool:
+        if find.digest in self._labels or self._coverage.keys.issuperset(find.features):
+            self._counters["funnel.duplicate_stale_map"] += 1
             self._keeper.discard(find.staged)
-            return None
-        kind, parent = _KINDS[find.outcome], self._origins[parent_digest]
+            return False
+        kind, label = _KINDS[find.outcome], self._labels[parent.digest]
         new_edges = len(edges_of(find.features) - self.edges)
         signal = f",sig:{find.signal:02d}" if kind == "crashes" else ""
-        name = f"id:{self.kept[kind]:06d}{signal},{parent.label},time:{round(seconds * 1000)},op:{find.rung}"
+        name = f"id:{self.kept[kind]:06d}{signal},{label},time:{round(now * 1000)},op:{find.rung}"
         name += ",+cov" if new_edges else ""
-        record = Kept(find.digest, kind, name, parent.depth + 1, find.features)
+        record = Kept(
+            find.digest, kind, name, parent.generation + 1, find.features, find.traits, now, find.hints
+        )
         self._keeper.keep(find.staged, record)
-        self.counters["edges.engine"] += new_edges
-        self.counters["funnel.accepted_from_afl"] += parent.label.startswith("from:")
-        return self._apply(record)
+        self._counters["edges.engine"] += new_edges
+        self._counters["funnel.accepted_from_afl"] += label.startswith("from:")
+        self._counters["hints.files"] += bool(find.hints)
+        self._apply(record)
+        return True
 
-    def _apply(self, record: Record) -> Input | None:
+    def _apply(self, record: Record) -> None:
         match record:
             case Explored():
-                self._branches.add(record.branches)
+                self._apply_exploration(record)
             case Imported(digest):
-                self._origins[digest] = _Origin(_label(record), 0)
+                self._labels[digest] = _label(record)
                 self.unsurveyed[digest] = record
             case Surveyed():
-                return self._apply_survey(record)
+                self._apply_survey(record)
             case Kept(digest, kind):
-                number = f"src:{self.kept[kind]:06d}"
+                self._labels[digest] = f"src:{self.kept[kind]:06d}"
                 self.kept[kind] += 1
                 self.deepest = max(self.deepest, record.depth)
-                self._origins[digest] = _Origin(number, record.depth)
-                novelty = self._cover(record.features)
+                novelty = self._cover(record)
                 if kind == "queue" and digest:
-                    return self._new_input(digest, novelty)
-        return None
+                    self.seeds[digest] = Seed(
+                        digest, len(self.seeds), novelty, record.depth, True, record.traits
+                    )
 
-    def _apply_survey(self, record: Surveyed) -> Input | None:
+    def _apply_exploration(self, record: Explored) -> None:
+        self._branches.add(record.branches)
+        seed = self.seeds[record.digest]
+        if record.order:
+            seed.unfinished.discard((record.effort, record.order))
+        else:
+            seed.effort = max(seed.effort, record.effort + 1)
+        seed.unfinished.update((record.effort, order) for order in record.rest)
+
+    def _apply_survey(self, record: Surveyed) -> None:
         imported = self.unsurveyed.pop(record.digest, None)
         if imported is None:
-            return None
+            return
         is_seed = imported.source == SEED_SOURCE
-        if record.outcome is not Outcome.OK:
-            if is_seed:
-                self.bad_seeds[imported.name] = record.outcome
-            return None
-        self.usable += 1
-        self._calibrate(record.run_seconds)
-        novelty = self._cover(record.features)
-        return self._new_input(record.digest, Novelty.EDGES if is_seed else novelty)
+        if record.outcome is Outcome.OK:
+            self._calibrate(record.run_seconds)
+            novelty = min(self._cover(record), Novelty.EDGES if is_seed else Novelty.NOTHING)
+            self.seeds[record.digest] = Seed(
+                record.digest, len(self.seeds), novelty, 0, imported.concolic, record.traits
+            )
+        elif is_seed:
+            self.bad_seeds[imported.name] = record.outcome
 
-    def _new_input(self, digest: str, novelty: Novelty) -> Input:
-        self._novelty[digest] = novelty
-        return Input(digest, novelty)
-
-    def _cover(self, features: list[int]) -> Novelty:
-        new, before = self._coverage.add(features), len(self.edges)
+    def _cover(self, record: Surveyed | Kept) -> Novelty:
+        for target in record.traits.reached:
+            self.seconds_to_target.setdefault(target, round(record.seconds, 3))
+        new, before = self._coverage.add(record.features), len(self.edges)
         self.edges |= edges_of(new)
         return Novelty.EDGES if len(self.edges) > before else Novelty.COUNTS if new else Novelty.NOTHING
 

@@ -8,6 +8,7 @@ from symfleet.fleet.protocol import Findings
 from symfleet.program import MAX_INPUT_BYTES
 
 MAX_FINDS = 4096
+MAX_PARTS = 16
 MAX_RESULT_BYTES = 256 << 20
 HANG_SECONDS = 1.0
 """As in AFL++, a run is a hang only once it has taken this long."""
@@ -24,11 +25,14 @@ class Patience:
 
 def within_bounds(findings: Findings) -> bool:
     finds = findings.finds
+    if len(findings.rest) > MAX_PARTS:
+        return False
     if finds and (
         len(finds) > MAX_FINDS
-        or sum(find.size for find in finds) > MAX_RESULT_BYTES
+        or sum(find.traits.size for find in finds) > MAX_RESULT_BYTES
         or not all(
-            0 < find.size <= MAX_INPUT_BYTES and _all_below(find.features, FEATURE_LIMIT) for find in finds
+            0 < find.traits.size <= MAX_INPUT_BYTES and _all_below(find.features, FEATURE_LIMIT)
+            for find in finds
         )
     ):
         return False

@@ -11,6 +11,7 @@ import msgspec
 
 from symfleet.corpus.archive import Archive
 from symfleet.corpus.files import explain, write_atomically
+from symfleet.corpus.lineage import Lineage
 from symfleet.corpus.records import SEED_SOURCE, Imported
 from symfleet.corpus.scan import Entry, QueueScanner
 from symfleet.corpus.store import Store, digest_of
@@ -18,14 +19,17 @@ from symfleet.coverage.keyset import HISTORY
 from symfleet.errors import SymfleetError
 from symfleet.fleet.crew import Crew
 from symfleet.fleet.deputy import Deputy
+from symfleet.fleet.focus import AdaptiveFocus
 from symfleet.fleet.frontier import Frontier
 from symfleet.fleet.limits import Patience
 from symfleet.fleet.link import Link
 from symfleet.fleet.parking import Parking
 from symfleet.fleet.phases import Phases
 from symfleet.fleet.plan import FleetStatus, Plan
+from symfleet.fleet.planner import Planner
 from symfleet.fleet.roles import ROOT
 from symfleet.fleet.root import Goal, Root
+from symfleet.fleet.schedulers import scheduler_named
 
 if TYPE_CHECKING:
     from symfleet.value_domains.coordinator import Coordinator
@@ -60,10 +64,13 @@ class RootRank:
             _crew(plan, self._store, workers, self._clock(), counters),
             [rank for rank in groups if rank != ROOT],
             self._archive,
-            Goal(plan.seconds or math.inf, plan.max_items or math.inf, until_dry=not plan.fuzzers),
+            Goal(plan.seconds or math.inf, plan.fleet.max_items or math.inf, until_dry=not plan.fuzzers),
             _patience(plan),
+            Planner(plan.fleet, scheduler_named(plan.fleet.scheduler, plan.engine.plugins), counters),
             Parking(len(workers), plan.parking_beside) if plan.parking_beside else None,
+            AdaptiveFocus(counters) if plan.fleet.focus == "adaptive" else None,
         )
+        self._lineage = Lineage(plan.peer.name)
         self._domains = _coordinator(plan, counters)
         if self._domains:
             self._root.on_value_profile = self._domains.observe
@@ -73,7 +80,7 @@ class RootRank:
             [Entry(SEED_SOURCE, seed.name, seed.read_bytes()) for seed in sorted(plan.seeds.glob("*"))]
         )
         known = ((record.source, record.name) for record in records if isinstance(record, Imported))
-        self._scanner = QueueScanner(plan.fuzzers, known, originals_only=not plan.attached)
+        self._scanner = QueueScanner(plan.fuzzers, known, self._lineage, originals_only=not plan.attached)
         self._phases.charge("master.start_ns")
 
     def serve(self) -> FleetStatus:
@@ -106,6 +113,7 @@ class RootRank:
             kept={str(kind): count for kind, count in ledger.kept.items()},
             edges=len(ledger.edges),
             deepest=ledger.deepest,
+            seconds_to_target=ledger.seconds_to_target,
             waiting=len(root.crew.frontier),
             parked=root.crew.parked,
             bad_seeds={name: outcome.value for name, outcome in ledger.bad_seeds.items()},
@@ -118,10 +126,16 @@ class RootRank:
         return time.monotonic() - self._plan.time_zero
 
     def _take(self, entries: list[Entry]) -> None:
-        for source, name, data in entries:
-            if (digest := digest_of(data)) not in self._root.ledger:
+        ledger = self._root.ledger
+        for source, name, data, listed_as in entries:
+            if (digest := digest_of(data)) not in ledger:
                 self._store.put(digest, data)
-                self._root.offer(Imported(digest, source, name.encode(errors="replace").decode()))
+                concolic = self._lineage.is_concolic(source, listed_as)
+                self._root.offer(Imported(digest, source, name.encode(errors="replace").decode(), concolic))
+            elif source != SEED_SOURCE:
+                self._root.crew.counters["scheduler.content_duplicates"] += 1
+                if digest in ledger.seeds and ledger.seeds[digest].concolic:
+                    self._lineage.mark(source, listed_as)
 
 
 def serve_as_root(plan: Plan, link: Link, groups: dict[int, list[int]], counters: Counter[str]) -> bool:
@@ -162,7 +176,7 @@ def _turn(master: Root | Deputy, link: Link, phases: Phases, clock: Callable[[],
 
 
 def _crew(plan: Plan, store: Store, workers: list[int], now: float, counters: Counter[str]) -> Crew:
-    lease = store.lease if plan.masters > 1 else lambda _: True
+    lease = store.lease if plan.masters > 1 else None
     frontier = Frontier(lease, revisits=plan.seconds is not None or bool(plan.fuzzers))
     return Crew(workers, frontier, _patience(plan), now, HISTORY, counters)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from symfleet.concolic.settings import EngineSettings
+from symfleet.fleet.settings import FleetSettings
 from symfleet.program import Program
 
 
@@ -15,8 +16,11 @@ class Plan:
     program: Program
     afl_program: Program | None
     engine: EngineSettings
+    fleet: FleetSettings
     seed: int
     tokens: Sequence[bytes] = ()
+    compass: bytes = b""
+    """For directed mode. It stays pickled, so that masters need no NumPy."""
 
     state: Path
     """The shared folder of the store and the journal."""
@@ -27,11 +31,12 @@ class Plan:
     fuzzers: list[Path]
     """The AFL++ instances whose queues are read, those not yet started included."""
     attached: bool
-    query_log: Path | None
+    logs: Path
     value_profile: Path | None = None
     """The shared folder of the value domains, if they are on."""
 
     masters: int
+    workers: int
     rank_cpus: list[list[int]]
     """Empty where the user's launcher has placed the ranks."""
     parking_beside: int
@@ -40,7 +45,6 @@ class Plan:
     time_zero: float
     """The campaign's first launch, on the monotonic clock of the root's host."""
     seconds: float | None
-    max_items: int | None
 
     mailbox: Path
     """A folder on the root's host, through which the campaign and the root master talk."""
@@ -62,6 +66,7 @@ class FleetStatus(msgspec.Struct, kw_only=True):
     kept: dict[str, int] = {}
     edges: int = 0
     deepest: int = 0
+    seconds_to_target: dict[str, float] = {}
     waiting: int = 0
     parked: list[int] = []
     bad_seeds: dict[str, str] = {}

@@ -16,14 +16,18 @@ from typing import NamedTuple
 
 import msgspec
 
-from symfleet.corpus.records import Novelty
+from symfleet.concolic.orders import Order
+from symfleet.corpus.records import Traits
 from symfleet.coverage.keyset import Delta
+from symfleet.fleet.focus import Span
 from symfleet.program import Outcome
 
 SURVEY = -1
 """The effort of a task that only measures an input's coverage."""
 HELLO = 0
 """The token of the READY that opens a generation. Work is numbered from 1."""
+Priority = tuple[float, int, float]
+"""The least goes first."""
 
 
 class _Part(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -36,26 +40,30 @@ class Task(_Part, frozen=True):
     digest: str
     effort: int
     visit: int = 0
+    order: Order | None = None
+    """None for the usual exploration. Otherwise a focus, a target, actions, a strategy or a continuation."""
 
 
-class Input(_Part, frozen=True):
-    """An input that is to be explored at `effort`."""
-
-    digest: str
-    novelty: Novelty
-    effort: int = 0
+class Item(_Part, frozen=True):
+    task: Task
+    priority: Priority
+    progress: bool = False
+    """Whether its input brought new coverage, after which resting inputs are worth another visit."""
 
 
 class Find(_Part, frozen=True):
     digest: str
     staged: str
     """Its file's name in the store's staging folder."""
-    size: int
+    traits: Traits
     outcome: Outcome
     signal: int
     rung: str
     features: list[int]
     """Those that the worker's copy of the map lacked."""
+    hints: str = ""
+    offsets: list[int] = []
+    """Where it differs from its parent. Only adaptive focus asks for them."""
 
 
 class Findings(_Part, frozen=True):
@@ -64,10 +72,13 @@ class Findings(_Part, frozen=True):
     """Keys of the branch map that the engine learnt."""
     complete: bool = True
     """False if the end of the campaign cut the task short. A resume then does it again."""
+    rest: list[Order] = []
+    """What the task leaves to further tasks: a continuation, or the parts of a partition."""
     outcome: Outcome = Outcome.OK
-    """With `features` and `run_seconds`: what a survey saw of the input itself."""
+    """With the fields below: what a survey saw of the input itself."""
     features: list[int] = []
     run_seconds: float = 0.0
+    traits: Traits = Traits()
     value_profile: bytes = b""
     """A record for the coordinator of value domains."""
 
@@ -77,6 +88,7 @@ class Report(_Part, frozen=True):
 
     task: Task
     findings: Findings
+    seconds: float
 
 
 class _Message(msgspec.Struct, array_like=True, frozen=True, gc=False, tag=True):
@@ -96,6 +108,7 @@ class Work(_Message, frozen=True):
     """An earlier attempt was rolled back, so what the branch map says of this input cannot be trusted."""
     run_limit: float
     seconds_left: float
+    focus: Span | None
     coverage: Delta | None
     branches: Delta | None
 
@@ -139,11 +152,12 @@ class Bulletin(_Message, frozen=True):
     """From the root to a deputy."""
 
     sequence: int
-    inputs: list[Input]
+    items: list[Item]
     coverage: Delta | None
     branches: Delta | None
     run_limit: float
     seconds_left: float
+    focus: Span | None
     probe: int
     """The latest round of asking whether all are idle."""
     stop: bool
@@ -155,7 +169,7 @@ class Upload(_Message, frozen=True):
     sequence: int
     reports: list[Report]
     idle: bool
-    inputs_seen: int
+    items_seen: int
     probe: int
     """The latest probe that it had seen when it said this."""
     counters: dict[str, int] | None

@@ -9,10 +9,12 @@ from typing import Literal
 from symfleet.corpus.records import Imported, Record
 from symfleet.fleet.crew import Crew
 from symfleet.fleet.deputies import Deputies
+from symfleet.fleet.focus import AdaptiveFocus
 from symfleet.fleet.ledger import Keeper, Ledger
 from symfleet.fleet.limits import Patience
 from symfleet.fleet.parking import Parking, Reading
-from symfleet.fleet.protocol import SURVEY, Input, Message, Report, Upload
+from symfleet.fleet.planner import Planner
+from symfleet.fleet.protocol import SURVEY, Item, Message, Report, Upload
 
 StopReason = Literal["time", "dry", "items", "interrupted", "failed"]
 
@@ -35,10 +37,12 @@ class Root:
         keeper: Keeper,
         goal: Goal,
         patience: Patience,
+        planner: Planner,
         parking: Parking | None = None,
+        focus: AdaptiveFocus | None = None,
     ) -> None:
         self.crew = crew
-        self.ledger = Ledger(keeper, crew.coverage, crew.branches)
+        self.ledger = Ledger(keeper, crew.coverage, crew.branches, crew.counters)
         self.stop_reason: StopReason | None = None
         self.failure: str | None = None
         self.finished = False
@@ -46,13 +50,16 @@ class Root:
         self._deputies = Deputies(deputies, crew)
         self._goal = goal
         self._patience = patience
+        self._planner = planner
         self._parking = parking
+        self._focus = focus
         self._items = 0
         self._stop_by = math.inf
         crew.deadline = goal.seconds
 
     def resume(self, records: Iterable[Record]) -> None:
-        self._explore(self.ledger.replay(records))
+        self.ledger.replay(records)
+        self._begin(self.ledger.seeds)
         for digest in self.ledger.unsurveyed:
             self.crew.frontier.survey(digest)
 
@@ -73,7 +80,7 @@ class Root:
             self._check_for_end(now)
         # A worker's first exploration also loads the engine, and says nothing of its yield.
         if self._parking and self._items and self._parking.is_due(now):
-            counters = self.ledger.counters
+            counters = self.crew.counters
             reading = Reading(now, counters["edges.engine"], self.crew.busy_seconds, counters["edges.afl"])
             self.crew.keep_active(self._parking.decide(reading, work_waits=bool(self.crew.frontier)))
         self.crew.advance(now)
@@ -89,27 +96,40 @@ class Root:
 
     def totals(self) -> Counter[str]:
         totals = self.crew.totals()
-        totals.update(self.ledger.counters)
         totals.update(self._deputies.totals())
         return totals
 
     def _commit(self, report: Report, now: float) -> None:
-        self._items += report.task.effort != SURVEY
+        if report.task.effort == SURVEY:
+            self.ledger.take_survey(report, now)
+            self._begin([report.task.digest])
+            return
+        self._items += 1
         if report.findings.value_profile:
             self.on_value_profile(report.findings.value_profile)
-        self._explore(self.ledger.take_report(report, now))
+        accepted = self.ledger.take_exploration(report, now)
+        if self._focus:
+            self.crew.focus = self._focus.observe(offset for find in accepted for offset in find.offsets)
+        self._begin(find.digest for find in accepted)
+        self._queue(self._planner.after(report, self.ledger.seeds[report.task.digest]))
 
-    def _explore(self, inputs: list[Input]) -> None:
-        for new in inputs:
-            self.crew.run_limit = self.ledger.run_limit
-            self.crew.frontier.add(new)
-            self._deputies.announce(new)
+    def _begin(self, digests: Iterable[str]) -> None:
+        """Crashes and hangs are no seeds."""
+        for digest in digests:
+            if seed := self.ledger.seeds.get(digest):
+                self.crew.run_limit = self.ledger.run_limit
+                self._queue(self._planner.begin(seed))
+
+    def _queue(self, items: list[Item]) -> None:
+        for item in items:
+            self.crew.frontier.add(item)
+            self._deputies.announce(item)
 
     def _check_for_end(self, now: float) -> None:
         ledger = self.ledger
         if failure := self.crew.failure or self._deputies.failure:
             self.stop("failed", now, failure)
-        elif ledger.bad_seeds and not ledger.usable and not ledger.unsurveyed:
+        elif ledger.bad_seeds and not ledger.seeds and not ledger.unsurveyed:
             self.stop("failed", now, "every seed crashes or hangs. Add one that the program runs to its end.")
         elif now >= self._goal.seconds:
             self.stop("time", now)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from symfleet.concolic.results import Candidate
 from symfleet.corpus.store import Store, digest_of
 from symfleet.coverage.bitmap import Bitmap
+from symfleet.fleet.appraiser import Appraiser
 from symfleet.fleet.limits import HANG_SECONDS, MAX_FINDS, MAX_RESULT_BYTES
 from symfleet.fleet.protocol import Find, Findings
 from symfleet.program import MAX_INPUT_BYTES, Outcome
@@ -33,9 +34,12 @@ class Observer(Protocol):
 
 
 class Triage:
-    def __init__(self, observer: Observer, store: Store, counters: Counter[str]) -> None:
+    def __init__(
+        self, observer: Observer, appraiser: Appraiser, store: Store, counters: Counter[str]
+    ) -> None:
         self.observer = observer
         self.bitmap = Bitmap(len(observer.counts))
+        self._appraiser = appraiser
         self._store = store
         self._counters = counters
         self._tried: set[int] = set()
@@ -54,10 +58,13 @@ class Triage:
             times.append(time.perf_counter() - start)
             if outcome is not Outcome.OK:
                 return Findings(outcome=outcome)
-        return Findings(features=self.bitmap.news(self.observer.counts, outcome), run_seconds=min(times))
+        features = self.bitmap.news(self.observer.counts, outcome)
+        traits = self._appraiser.traits(data, self.observer.counts)
+        return Findings(features=features, run_seconds=min(times), traits=traits)
 
     def sift(
         self,
+        parent: bytes,
         candidates: Iterable[Candidate],
         finds: list[Find],
         stem: str,
@@ -72,7 +79,7 @@ class Triage:
         if len(tried) > _REMEMBERED_CANDIDATES:
             tried.clear()
         timeouts = 0
-        room = MAX_RESULT_BYTES - sum(find.size for find in finds)
+        room = MAX_RESULT_BYTES - sum(find.traits.size for find in finds)
         next_check = time.monotonic() + _CHECK_SECONDS
         for candidate in candidates:
             data = candidate.data
@@ -109,8 +116,12 @@ class Triage:
             counters["funnel.reported_with_edges"] += self.bitmap.lacks_an_edge(features)
             self.bitmap.merge(features)
             room -= len(data)
+            signal, traits = observer.signal, self._appraiser.traits(data, observer.counts)
+            hints, offsets = self._appraiser.changes(parent, data)
             finds.append(
-                Find(digest_of(data), staged, len(data), outcome, observer.signal, candidate.rung, features)
+                Find(
+                    digest_of(data), staged, traits, outcome, signal, candidate.rung, features, hints, offsets
+                )
             )
         return True
 

@@ -13,9 +13,12 @@ from symfleet.fleet.crew import Crew
 from symfleet.fleet.deputy import Deputy
 from symfleet.fleet.frontier import Frontier
 from symfleet.fleet.limits import Patience
+from symfleet.fleet.planner import Planner
 from symfleet.fleet.protocol import Envelope, Message
 from symfleet.fleet.roles import ROOT, assign_groups
 from symfleet.fleet.root import Goal, Root
+from symfleet.fleet.schedulers import Newest
+from symfleet.fleet.settings import FleetSettings
 from symfleet.fleet.simulation.disk import Disk
 from symfleet.fleet.worker import Runner, Worker
 
@@ -62,10 +65,13 @@ class Cluster:
         self._order = itertools.count()
         groups = assign_groups(ranks, masters)
         for master, workers in groups.items():
-            frontier = Frontier(disk.lease, revisits=conditions.revisits)
+            frontier = Frontier(disk.lease if masters > 1 else None, revisits=conditions.revisits)
             crew = Crew(workers, frontier, conditions.patience, 0.0, conditions.history, Counter())
             if master == ROOT:
-                self.root = self.masters[ROOT] = Root(crew, list(groups)[1:], disk, goal, conditions.patience)
+                planner = Planner(FleetSettings(), Newest(), crew.counters)
+                self.root = self.masters[ROOT] = Root(
+                    crew, list(groups)[1:], disk, goal, conditions.patience, planner
+                )
             else:
                 self.masters[master] = Deputy(crew, disk.discard)
             for rank in workers:

@@ -7,7 +7,9 @@ import random
 from collections.abc import Callable
 from typing import NamedTuple
 
+from symfleet.concolic.orders import Order
 from symfleet.concolic.settings import MAX_EFFORT
+from symfleet.corpus.records import Traits
 from symfleet.coverage.features import feature
 from symfleet.coverage.keyset import Delta
 from symfleet.fleet.protocol import SURVEY, Find, Findings, Work
@@ -69,14 +71,20 @@ class MazeRunner:
         solved = [
             door.room
             for door in maze.doors[room]
-            if door.effort <= work.task.effort and door.room not in known
+            if door.effort <= work.task.effort and door.room not in known and not work.task.order
         ]
         known.update(solved)
+        # A visit opens two doors, and leaves the others that it has claimed to a continuation.
+        wanted = work.task.order.continuation if work.task.order else bytes(solved)
         finds = []
-        for reached in solved:
+        for reached in wanted[:2]:
             if (key := maze.features[reached]) not in self._coverage:
                 self._coverage.add(key)
                 staged = f"{self._rank}-{work.generation}-{work.token}-{reached}"
                 self._disk.staging.add(staged)
-                finds.append(Find(f"{reached}/{room}", staged, 1, maze.outcomes[reached], 0, "door", [key]))
-        return self._take_time(Findings(finds, solved))
+                finds.append(
+                    Find(f"{reached}/{room}", staged, Traits(1), maze.outcomes[reached], 0, "door", [key])
+                )
+        return self._take_time(
+            Findings(finds, solved, rest=[Order(continuation=wanted[2:])] if wanted[2:] else [])
+        )

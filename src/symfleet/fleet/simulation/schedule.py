@@ -90,9 +90,14 @@ def run_schedule(seed: int) -> Counter[str]:
         cluster.run(min(killed_at, _HORIZON))
         require(root.finished or killed_at < math.inf, "every run ends")
         for master in cluster.masters.values():
-            events.update(master.crew.counters)
+            events.update(
+                {name: count for name, count in master.crew.counters.items() if name.startswith("master.")}
+            )
         events["epochs with several masters"] += masters > 1
         if root.finished and root.stop_reason == "dry":
+            events["continuations"] += sum(
+                isinstance(each, Explored) and bool(each.order) for each in disk.journal
+            )
             _check_complete(maze, disk, root.crew.coverage.keys)
             return events
         events["failed epochs" if root.finished else "kills"] += 1
@@ -110,7 +115,9 @@ def _check_complete(maze: Maze, disk: Disk, coverage: set[int]) -> None:
         *(name for name, kept in disk.kept.items() if kept.kind == "queue"),
     ]
     explored = sorted(
-        (record.digest, record.effort) for record in disk.journal if isinstance(record, Explored)
+        (record.digest, record.effort)
+        for record in disk.journal
+        if isinstance(record, Explored) and not record.order
     )
     wanted = sorted((digest, effort) for digest in inputs for effort in range(MAX_EFFORT + 1))
     require(explored == wanted, "each task is committed once")

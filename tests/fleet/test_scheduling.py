@@ -1,0 +1,68 @@
+import dataclasses
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from symfleet.corpus.lineage import Lineage
+from symfleet.corpus.records import Novelty, Traits
+from symfleet.fleet.focus import DRY_EXPLORATIONS, AdaptiveFocus, partition
+from symfleet.fleet.schedulers import Score, Seed
+
+PLAIN = Seed("digest", 10, Novelty.COUNTS, 0, False, Traits(100, 1.0), 1, 0.01)
+
+
+@pytest.mark.parametrize(
+    ("change", "better"),
+    [
+        ({"novelty": Novelty.EDGES}, True),
+        ({"concolic": True}, True),
+        ({"arrival": 11}, True),
+        ({"traits": Traits(50_000, 1.0)}, False),
+        ({"traits": Traits(100, 9.0)}, True),
+        ({"finds": 4}, True),
+        ({"seconds": 2.0}, False),
+    ],
+)
+def test_every_term_of_the_score_counts(change, better):
+    difference = Score().rank(dataclasses.replace(PLAIN, **change), 0) - Score().rank(PLAIN, 0)
+    assert difference > 0 if better else difference < 0
+
+
+def test_ancestry_is_followed_through_instances_splices_and_content():
+    lineage = Lineage("symcc01")
+    entries = {
+        ("fuzzer01", "id:000000,time:0,orig:seed"): False,
+        ("fuzzer01", "id:000001,sync:symcc01,src:000007"): True,
+        ("fuzzer01", "id:000002,src:000000,op:havoc"): False,
+        ("fuzzer01", "id:000003,src:000002+000001,op:splice"): True,
+        ("fuzzer01", "id:000004,src:000000,op:mutator"): True,
+        ("fuzzer01", "id:000005,src:000004,op:havoc"): True,
+        ("fuzzer01", "id:000006,time:0,orig:id:000009,src:000001,op:havoc"): False,
+        ("fuzzer02", "id:000000,sync:fuzzer01,src:000003"): True,
+        ("fuzzer02", "id:000001,sync:fuzzer01,src:000002"): False,
+        ("fuzzer02", "id:000002,src:000000,op:havoc"): True,
+    }
+    for entry in entries:
+        lineage.add(*entry)
+    lineage.mark("fuzzer01", "id:000004,src:000000,op:mutator")
+    assert {entry: lineage.is_concolic(*entry) for entry in reversed(entries)} == entries
+
+
+def test_focus_narrows_once_five_offsets_have_paid_and_widens_when_dry():
+    focus = AdaptiveFocus(Counter())
+    assert focus.observe([100, 101, 102, 103, 103]) is None
+    assert focus.observe([110]) == (68, 143)
+    assert [focus.observe([]) for _ in range(DRY_EXPLORATIONS)][-2:] == [(68, 143), (36, 175)]
+    assert [focus.observe([]) for _ in range(20 * DRY_EXPLORATIONS)][-1] is None
+    assert focus.observe([105]) == (68, 143)
+
+
+@given(st.lists(st.integers(0, 9), min_size=1), st.integers(1, 16))
+def test_a_partition_covers_every_byte_once_in_even_parts(weights, parts):
+    spans = partition(weights, parts)
+    assert [offset for span in spans for offset in range(*span)] == list(range(len(weights)))
+    assert len(spans) <= parts
+    weights = weights if any(weights) else [1] * len(weights)
+    assert all(sum(weights[start:end]) <= sum(weights) / parts + max(weights) for start, end in spans)
