@@ -8,6 +8,8 @@
 
 static uint32_t words[17];
 
+__attribute__((noinline)) static void treasure(void) { puts("treasure"); }
+
 #define LINK(chain, n) \
   if (words[n + 1] * 0x9e3779b1u != 0x1234567u * (chain * 16 + n + 1)) return; \
   printf("link %d\n", chain * 16 + n);
@@ -15,6 +17,7 @@ static uint32_t words[17];
 #define DEFINE(chain) \
   __attribute__((noinline)) static void follow##chain(void) { \
     FOUR(chain, 0) FOUR(chain, 4) FOUR(chain, 8) FOUR(chain, 12) \
+    if (chain == 11) treasure(); \
   }
 #define CALL(chain) \
   if (chain < chains && (uint8_t)words[0] == chain) follow##chain();

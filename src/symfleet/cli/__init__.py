@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from symfleet.cli import campaigns, status, verify
+from symfleet.cli import campaigns, settings, status, verify
 from symfleet.errors import SymfleetError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 for command in (campaigns.explore, campaigns.hybrid, campaigns.attach, status.status, verify.verify):
     app.command(no_args_is_help=True)(command)
+app.command()(settings.settings)
 
 
 def main() -> None:

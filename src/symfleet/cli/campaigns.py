@@ -22,10 +22,11 @@ def explore(
     dictionary: options.Dictionary = None,
     seed: options.Seed = 0,
     timeout: options.Timeout = None,
-    engine: options.Engine = "builtin",
+    engine: options.Engine = None,
+    assignments: options.Assignments = None,
     workers_per_master: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Beyond it, masters are added.")
-    ] = 90,
+        int | None, typer.Option(min=1, metavar="N", help="Beyond it, masters are added.  [default: 90]")
+    ] = None,
     max_items: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Stop after N explorations.")
     ] = None,
@@ -38,13 +39,16 @@ def explore(
     symfleet explore -i seeds -o out --time 60 -- ./parser.symcc @@
     mpirun -n 190 symfleet explore -i seeds -o out --afl-binary ./parser.afl -- ./parser.symcc @@
     """
-    from symfleet.campaign.settings import FleetSettings
-
     _conduct(
         out,
         np,
-        timeout,
-        engine,
+        assignments,
+        {
+            "timeout": timeout,
+            "engine": engine,
+            "workers_per_master": workers_per_master,
+            "max_items": max_items,
+        },
         quiet,
         arm="concolic",
         seconds=time,
@@ -53,7 +57,6 @@ def explore(
         program=_program(command[0], command),
         afl_program=_program(afl_binary, command) if afl_binary else None,
         dictionary=dictionary,
-        fleet=FleetSettings(workers_per_master=workers_per_master, max_items=max_items),
         oversubscribe=oversubscribe,
     )
 
@@ -70,14 +73,17 @@ def hybrid(
     dictionary: options.Dictionary = None,
     seed: options.Seed = 0,
     timeout: options.Timeout = None,
-    engine: options.Engine = "builtin",
+    engine: options.Engine = None,
+    assignments: options.Assignments = None,
     afl_instances: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="[default: half of np]")
     ] = None,
     max_workers: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Spare cores go to AFL++.")
     ] = None,
-    adaptive: Annotated[bool, typer.Option(help="Lend AFL++ the cores of workers that find nothing.")] = True,
+    adaptive: Annotated[
+        bool | None, typer.Option(help="Lend AFL++ the cores of workers that find little.  [default: on]")
+    ] = None,
     afl_folder: Annotated[Path | None, typer.Option(metavar="DIR", help="Where afl-fuzz is.")] = None,
     oversubscribe: options.Oversubscribe = False,
     quiet: options.Quiet = False,
@@ -88,13 +94,17 @@ def hybrid(
     symfleet hybrid -i seeds -o out --afl-binary ./parser.afl --cmplog-binary ./parser.cmplog \\
         -- ./parser.symcc @@
     """
-    from symfleet.campaign.settings import FleetSettings
-
     _conduct(
         out,
         np,
-        timeout,
-        engine,
+        assignments,
+        {
+            "timeout": timeout,
+            "engine": engine,
+            "afl_instances": afl_instances,
+            "max_workers": max_workers,
+            "adaptive": adaptive,
+        },
         quiet,
         arm="hybrid",
         seconds=time,
@@ -106,7 +116,6 @@ def hybrid(
         laf_binary=options.locate(laf_binary) if laf_binary else None,
         dictionary=dictionary,
         afl_folder=afl_folder,
-        fleet=FleetSettings(afl_instances=afl_instances, max_workers=max_workers, adaptive=adaptive),
         oversubscribe=oversubscribe,
     )
 
@@ -121,9 +130,11 @@ def attach(
     np: Annotated[int, typer.Option("--np", min=1, metavar="N", help="Workers.")] = 1,
     time: options.Time = None,
     afl_binary: Annotated[str | None, options.AFL_BINARY] = None,
+    dictionary: options.Dictionary = None,
     seed: options.Seed = 0,
     timeout: options.Timeout = None,
-    engine: options.Engine = "builtin",
+    engine: options.Engine = None,
+    assignments: options.Assignments = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Join an AFL++ that is already running.
@@ -140,14 +151,15 @@ def attach(
     _conduct(
         out,
         np,
-        timeout,
-        engine,
+        assignments,
+        {"timeout": timeout, "engine": engine},
         quiet,
         arm="hybrid",
         seconds=time,
         seed=seed,
         program=_program(command[0], command),
         afl_program=_program(afl_binary, command) if afl_binary else running.program(),
+        dictionary=dictionary,
         attachment=attachment,
     )
 
@@ -155,16 +167,28 @@ def attach(
 def _program(binary: str, command: list[str]) -> "Program":
     from symfleet.program import Program
 
-    return Program(options.locate(binary), tuple(command[1:]), folder=Path.cwd())
+    return Program(options.locate(binary), tuple(command[1:]), _variables("SYMCC_"), Path.cwd())
+
+
+def _variables(prefix: str) -> dict[str, str]:
+    """A campaign heeds only its settings, so the user's variables for AFL++ and SymCC become settings."""
+    return {name: value for name, value in os.environ.items() if name.startswith(prefix)}
 
 
 def _conduct(
-    out: Path, np: int | None, timeout: float | None, kind: options.Engine, quiet: bool, **fields: Any
+    out: Path,
+    np: int | None,
+    assignments: list[str] | None,
+    flags: dict[str, object],
+    quiet: bool,
+    **fields: Any,
 ) -> None:
-    from symfleet.campaign.settings import CampaignSettings
+    from symfleet.campaign.settings import AflSettings, CampaignSettings
+    from symfleet.campaign.tuning import tuned
     from symfleet.cli.conduct import conduct, launcher_ranks
-    from symfleet.concolic.settings import EngineSettings
 
-    engine = EngineSettings(engine=kind, timeout=timeout or EngineSettings().timeout)
+    changes = [text.partition("=")[::2] for text in assignments or ()]
+    changes += ((name, str(value)) for name, value in flags.items() if value is not None)
+    fields |= tuned(changes, os.environ) | {"afl": AflSettings(environment=_variables("AFL_"))}
     np = launcher_ranks() or np or len(os.sched_getaffinity(0))
-    conduct(CampaignSettings(np=np, engine=engine, **fields), out, quiet=quiet)
+    conduct(CampaignSettings(np=np, **fields), out, quiet=quiet)

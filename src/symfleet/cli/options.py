@@ -52,7 +52,8 @@ AFL_BINARY = typer.Option(
     "--afl-binary", metavar="BIN", help="The afl-clang-fast build, whose edges judge novelty."
 )
 Dictionary = Annotated[
-    Path | None, typer.Option("-x", "--dictionary", metavar="DICT", help="An AFL dictionary.")
+    Path | None,
+    typer.Option("-x", "--dictionary", metavar="DICT", envvar="SYMCC_DICT", help="An AFL dictionary."),
 ]
 Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The random seed.")]
 Timeout = Annotated[
@@ -62,10 +63,14 @@ Timeout = Annotated[
     ),
 ]
 Engine = Annotated[
-    Literal["builtin", "external"],
+    Literal["builtin", "external"] | None,
     typer.Option(
         "--engine", help="`external` runs a PROG that a real SymCC built. It needs the AFL++ build."
     ),
+]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Change any setting. `symfleet settings` lists them."),
 ]
 Oversubscribe = Annotated[
     bool,

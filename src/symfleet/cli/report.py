@@ -35,6 +35,8 @@ def describe(summary: Summary) -> str:
         ),
         ("coverage", f"{summary.edges:,}{total} edges, {summary.crashes:,} crashes, {summary.hangs:,} hangs"),
     ]
+    for target, seconds in summary.seconds_to_target.items():
+        rows.append(("target", f"{target}: {'not reached' if seconds is None else f'after {seconds:.2f} s'}"))
     if summary.workers:
         rows += _fleet_rows(summary)
     if summary.afl:
@@ -50,7 +52,8 @@ def _fleet_rows(summary: Summary) -> list[tuple[str, str]]:
         (
             "fleet",
             f"{summary.masters} masters, {summary.workers} workers ({summary.parked} parked), "
-            f"{summary.executions:,} inputs explored, {summary.waiting:,} waiting",
+            f"{summary.executions:,} inputs explored, {summary.waiting:,} waiting, "
+            f"generation {summary.deepest_generation}",
         ),
         (
             "funnel",
