@@ -61,7 +61,7 @@ class Archive:
             flush_to_disk(folder)
 
     def _publish(self, record: Kept) -> None:
-        if record.hints:
+        if record.hints is not None:
             # Not in the queue, where AFL++ would take it for an input.
             folder = self._peer / HINTS_FOLDER / record.kind
             folder.mkdir(parents=True, exist_ok=True)

@@ -59,7 +59,7 @@ class Kept(_Record, frozen=True):
     features: list[int]
     traits: Traits = Traits()
     seconds: float = 0.0
-    hints: str = ""
+    hints: str | None = None
 
 
 class Explored(_Record, frozen=True):

@@ -41,7 +41,7 @@ class Appraiser:
         reached = tuple(itertools.compress(self._compass.targets, approach.reached))
         return Traits(len(data), rarity, approach.distance if approach.distance < math.inf else None, reached)
 
-    def changes(self, parent: bytes, data: bytes) -> tuple[str, list[int]]:
+    def changes(self, parent: bytes, data: bytes) -> tuple[str | None, list[int]]:
         """The text of the `.hints` file and the changed offsets, as far as the campaign wants them."""
         hints = hints_between(parent, data) if self._hints or self._offsets else []
-        return hints_text(hints) if self._hints else "", [hint.offset for hint in hints if self._offsets]
+        return hints_text(hints) if self._hints else None, [hint.offset for hint in hints if self._offsets]

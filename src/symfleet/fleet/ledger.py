@@ -106,7 +106,7 @@ class Ledger:
         self._keeper.keep(find.staged, record)
         self._counters["edges.engine"] += new_edges
         self._counters["funnel.accepted_from_afl"] += label.startswith("from:")
-        self._counters["hints.files"] += bool(find.hints)
+        self._counters["hints.files"] += find.hints is not None
         self._apply(record)
         return True
 

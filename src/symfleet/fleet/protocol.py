@@ -61,7 +61,7 @@ class Find(_Part, frozen=True):
     rung: str
     features: list[int]
     """Those that the worker's copy of the map lacked."""
-    hints: str = ""
+    hints: str | None = None
     offsets: list[int] = []
     """Where it differs from its parent. Only adaptive focus asks for them."""
 
