@@ -2,9 +2,9 @@
 
     python benchmarks/overhead.py png xml libarchive sqlite pcre2 freetype
 
-Run it in the checkout, after `./run.sh binaries`. Each target's libraries are compiled three times in a scratch
-folder, with the same flags: by clang, by afl-clang-fast and by symfleet-cc. All times are CPU times, but for
-the run by hand.
+Run it in the checkout, after `./run.sh binaries`. Each target's libraries are compiled three times in a
+scratch folder, with the same flags: by clang, by afl-clang-fast and by symfleet-cc. All times are CPU times,
+but for the run by hand.
 """
 
 import os
@@ -99,9 +99,7 @@ def main() -> None:
             link_to.parent.mkdir(parents=True, exist_ok=True)
             link_to.symlink_to(checkout / kept)
         print(f"A warm run by hand of a small program takes {seconds_by_hand():.2f} s.\n")
-        print(
-            "| Target | afl-clang-fast, s | symfleet-cc, s | Ratio | Run, a process a seed | Run, one process |"
-        )
+        print("| Target | afl-clang-fast, s | symfleet-cc, s | Ratio | Run, each seed | Run, all in one |")
         print("| --- |" + " ---: |" * 5)
         catalog = Catalog([checkout / "targets"], {})
         for name in sys.argv[1:]:

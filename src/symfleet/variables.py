@@ -42,7 +42,7 @@ def _plain_types(kind: inspect.Type) -> list[inspect.Type]:
 
 def allowed(field: inspect.Field) -> str:
     """The values that a setting takes, in words."""
-    words = []
+    words: list[str] = []
     for kind in _plain_types(field.type):
         if isinstance(kind, inspect.LiteralType):
             words += map(str, kind.values)

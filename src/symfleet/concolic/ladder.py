@@ -36,7 +36,7 @@ from symfleet.plugins import plugged_in
 
 def usual_rungs(settings: EngineSettings, rationed: bool = True, extra: Sequence[Rung] = ()) -> list[Rung]:
     """Without the fast rungs, SMT has to do all the work and so gets all the time."""
-    fast = [CacheRung(), InversionRung(), SearchRung()] if settings.fast_solve else []
+    fast: list[Rung] = [CacheRung(), InversionRung(), SearchRung()] if settings.fast_solve else []
     smt = SmtRung(settings, rationed and settings.fast_solve)
     return [*fast, *plugged_in("RUNGS", settings.plugins), *extra, smt, DiverseRung(), OptimisticRung()]
 

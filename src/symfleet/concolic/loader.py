@@ -6,7 +6,7 @@ becomes a constant.
 
 import numpy as np
 
-from symfleet.concolic.jit import ONE, ZERO, Record, Word, kernel, word
+from symfleet.concolic.jit import ONE, ZERO, Record, Word, integer, kernel, word
 from symfleet.concolic.layout import MAX_EVENTS, MAX_NODES, MAX_TABLE_ROWS, EventKind
 from symfleet.concolic.operators import Op, arity
 from symfleet.concolic.proposals import STRETCH_OFFSET
@@ -97,9 +97,9 @@ def _describe(path: Record, index: int) -> None:
 @kernel
 def byte_term(path: Record, offset: int) -> int:
     """0 if no event depends on that byte."""
-    index = np.int64(path.term_of_offset[offset])
+    index = integer(path.term_of_offset[offset])
     term = path.terms[index]
-    return index if index < path.term_count and term.op == Op.INPUT and term.argument == offset else 0  # type: ignore[return-value]
+    return index if index < path.term_count and term.op == Op.INPUT and term.argument == offset else 0
 
 
 @kernel
@@ -117,7 +117,7 @@ def _copy_node(path: Record, trace: Record, index: int, rows: int, data: bytes) 
     if op == Op.INPUT and not _is_variable(path, node, data):
         op = np.uint8(Op.CONST.value)
     # A forked child makes nodes of its own for the same variables.
-    twin = byte_term(path, np.int64(node.b)) if op == Op.INPUT else path.length_term if op == Op.LENGTH else 0
+    twin = byte_term(path, integer(node.b)) if op == Op.INPUT else path.length_term if op == Op.LENGTH else 0
     if twin:
         path.terms[twin].needed = min(path.terms[twin].needed, needed)
         return twin

@@ -105,7 +105,7 @@ def run_traced(
 
 def write_candidates(folder: Path, parent: bytes, candidates: Iterable[Candidate], hints: bool) -> list[str]:
     """Numbers go on from the files already there. Returns a line for each new one."""
-    taken = [int(number[0]) for file in folder.iterdir() if (number := re.match("[0-9]+", file.name))]
+    taken = [int(digits[0]) for file in folder.iterdir() if (digits := re.match("[0-9]+", file.name))]
     lines = []
     for number, candidate in enumerate(candidates, max(taken, default=-1) + 1):
         name = f"{number:06d}{'' if candidate.exact else '-optimistic'}"

@@ -8,7 +8,7 @@ import mmap
 
 import numpy as np
 
-from symfleet.concolic.jit import Record, Word, kernel, word
+from symfleet.concolic.jit import Record, Word, integer, kernel, word
 from symfleet.concolic.layout import HIT_MAP_SIZE, MAX_EVENTS, MAX_NODES, MAX_TABLE_ROWS
 from symfleet.concolic.words import mix
 from symfleet.program import MAX_INPUT_BYTES
@@ -35,7 +35,7 @@ class Status(enum.IntEnum):
 
 
 def _struct(*fields: tuple[str, object] | tuple[str, object, int]) -> np.dtype[np.void]:
-    return np.dtype(list(fields), align=True)  # type: ignore[arg-type]
+    return np.dtype(list(fields), align=True)
 
 
 # A node that some event depends on. Term 0 is a constant that stands for a missing operand.
@@ -144,4 +144,4 @@ def random_word(path: Record) -> Word:
 
 @kernel
 def random_below(path: Record, count: int) -> int:
-    return np.int64(random_word(path) >> 1) % count  # type: ignore[return-value]
+    return integer(random_word(path) >> 1) % count

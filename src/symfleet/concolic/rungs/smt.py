@@ -10,7 +10,7 @@ import numpy as np
 
 from symfleet.concolic.allowance import Allowance
 from symfleet.concolic.branch_map import claim_try
-from symfleet.concolic.jit import Record, kernel, word
+from symfleet.concolic.jit import Record, integer, kernel, word
 from symfleet.concolic.models import apply_change, keep_model
 from symfleet.concolic.rungs.cache import remember
 from symfleet.concolic.rungs.rung import Job, next_goal, sweep
@@ -57,7 +57,7 @@ def _adopt(path: Record, offsets: Record, values: Record) -> int:
         return wrong
     # A solver changes bytes that it need not. The closer to its parent, the more of the input still parses.
     for place in range(path.touched_count):
-        variable = np.int64(path.touched[place])
+        variable = integer(path.touched[place])
         term = path.terms[variable]
         value = term.value
         if term.variable == variable and value != term.traced:

@@ -15,7 +15,7 @@ class StringSource:
 
     def propose(self, job: Job, solved: Sequence[Proposal]) -> Iterator[Proposal]:
         mismatches = job.trace["mismatches"][: min(job.trace["counts"]["mismatches"], MAX_MISMATCHES)]
-        seen = set()
+        seen: set[tuple[int, int, bytes]] = set()
         for start, end, site, length, letters in mismatches.tolist():
             splice = start, end, letters[:length].tobytes()
             if not start <= end <= len(job.data) or splice in seen or len(seen) == MAX_PER_INPUT:
