@@ -7,8 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from symfleet.concolic.results import HIT_MAP_SIZE
-
 _COUNTER_VALUES = 256
 
 
@@ -74,10 +72,3 @@ class Compass:
             0.0 if there else route.nearest(hits) for route, there in zip(self.routes, reached, strict=True)
         )
         return Approach(tuple(distances), reached)
-
-    def slot_distances(self) -> NDArray[np.float32]:
-        """For each hit slot, the distance to the nearest target once that side of its branch is taken."""
-        distances = np.full(HIT_MAP_SIZE, np.inf, np.float32)
-        for route in self.routes:
-            np.minimum.at(distances, route.slots, route.distances)
-        return distances
