@@ -30,6 +30,8 @@ def built(afl_folder, tmp_path_factory):
         ([afl, "-DPERSISTENT"], "gates", "cmplog", {"AFL_LLVM_CMPLOG": "1"}),
         ([symcc], "chains", "symcc", {}),
         ([afl], "chains", "afl", {}),
+        ([symcc], "keyword", "symcc", {}),
+        ([afl], "keyword", "afl", {}),
     ):
         command = [*compiler, "-O1", HERE / f"{source}.c", "-o", folder / f"{source}.{variant}"]
         subprocess.run(command, env=os.environ | environment, check=True)

@@ -12,15 +12,25 @@ from symfleet.campaign.warden import inherited_environment
 DOCS = Path(__file__).parents[2] / "docs"
 # Slow enough that a worker holds only two items, so the order of work shows.
 WIDE = {"CHAINS": "12", "PACE": "4000"}
+GUESSING_SOURCE = """
+from symfleet.concolic.proposals import Proposal
+
+class Guess:
+    name = "guess"
+    def propose(self, job, solved):
+        return (Proposal(self.name, splice=(0, 1, bytes([value]))) for value in range(0, 256, 64))
+
+SOURCES = [Guess]
+"""
 
 
 @pytest.fixture
 def explore(lab):
     numbers = itertools.count()
 
-    def run(*assignments, np=1):
+    def run(*assignments, np=1, target="chains"):
         lab.out = lab.out.with_name(f"out{next(numbers)}")
-        lab.run(lab.command("explore", "chains", "--np", np, *(f"--set={each}" for each in assignments)))
+        lab.run(lab.command("explore", target, "--np", np, *(f"--set={each}" for each in assignments)))
         return lab.summary()
 
     return run
@@ -70,10 +80,16 @@ def test_adaptive_focus_traces_less_and_loses_nothing(lab, explore):
     assert focused.counters["branches"] / focused.executions < whole.counters["branches"] / whole.executions
 
 
-def test_partitions_and_continuations_are_further_items(lab, explore):
-    summary = explore("focus=density", "max_goals=1", np=2)
+@pytest.mark.parametrize("kind", ["density", "equal"])
+def test_partitions_and_continuations_are_further_items(lab, explore, kind):
+    lab.environment["CHAINS"] = "1"
+    summary = explore(f"focus={kind}", "max_goals=1", np=2)
     lab.check_all_links_found()
     counters = summary.counters
+    assert (
+        summary.executions
+        == 3 * (summary.published + 1) + counters["focus.partitioned"] + counters["orders.continued"]
+    )
     assert counters["orders.followed"] == 2 * counters["focus.partitioned"] > 0
     assert counters["orders.continued"] > 0
 
@@ -84,6 +100,29 @@ def test_the_documented_plugin(lab, explore, tmp_path):
     counters = explore(f"plugins={plugin}", "scheduler=smallest", "max_items=10").counters
     assert counters["scheduler.smallest.ranked"] > 0 < counters["orders.followed"]
     assert counters["source.halves.proposed"] > 0
+
+
+def test_a_plugins_source_passes_a_gate_that_the_engine_cannot_see(lab, explore, tmp_path):
+    def makers(*assignments):
+        explore(*assignments, target="gates")
+        deep = [path for path in lab.entries() if "depth 1" in lab.prints("gates", [path])]
+        return {re.search(r",op:(\w+)", path.name)[1] for path in deep}
+
+    assert not makers()
+    plugin = tmp_path / "guess.py"
+    plugin.write_text(GUESSING_SOURCE)
+    assert "guess" in makers(f"plugins={plugin}")
+    assert lab.summary().counters["source.guess.proposed"] > lab.summary().accepted
+
+
+def test_the_dictionary_by_its_variable(lab, explore, tmp_path):
+    dictionary = tmp_path / "tokens"
+    dictionary.write_text('"keyword"\n')
+    lab.environment["SYMCC_DICT"] = str(dictionary)
+    for tokens, finds in (("off", set()), ("on", {"keyword"})):
+        explore(f"dictionary_tokens={tokens}", target="keyword")
+        assert lab.prints("keyword", lab.entries()) == finds
+    assert lab.summary().counters["source.dictionary.proposed"] > 0
 
 
 def test_a_later_way_of_setting_wins():
