@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
-from typing import Annotated
+from typing import Annotated, Self
 
 import msgspec
 
@@ -35,15 +35,19 @@ class Domain(msgspec.Struct, frozen=True, order=True, forbid_unknown_fields=True
 
 class Feedback(msgspec.Struct, forbid_unknown_fields=True):
     domain: Domain
-    attempts: Count = 0
-    prefilter_rejects: Count = 0
-    solver_queries: Count = 0
-    sat: Count = 0
-    validated: Count = 0
-    validation_failures: Count = 0
-    solver_unsat: Count = 0
-    unknown: Count = 0
-    solver_time_us: Count = 0
+    attempts: Count
+    prefilter_rejects: Count
+    solver_queries: Count
+    sat: Count
+    validated: Count
+    validation_failures: Count
+    solver_unsat: Count
+    unknown: Count
+    solver_time_us: Count
+
+    @classmethod
+    def untried(cls, domain: Domain) -> Self:
+        return cls(domain, *(0 for _ in cls.__struct_fields__[1:]))
 
     @property
     def counts(self) -> tuple[int, ...]:

@@ -117,7 +117,7 @@ class DomainRung:
 
     def _note(self, job: Job, domain: Domain, **counts: int) -> None:
         """Past the limit of a record, an attempt is only in the counters, and suppresses nothing."""
-        row = self._feedback.get(domain) or Feedback(domain)
+        row = self._feedback.get(domain) or Feedback.untried(domain)
         if len(self._feedback) < MAX_SITES:
             self._feedback[domain] = row
         job.counters["domain.fallbacks"] += "validated" not in counts
