@@ -2,10 +2,14 @@ import signal
 import subprocess
 
 import psutil
+import pytest
 
 from symfleet.campaign.finds import finds
 from symfleet.campaign.run import run_campaign
 from symfleet.campaign.settings import CampaignSettings
+from symfleet.campaign.summary import read_summary
+from symfleet.channel.settings import ChannelSettings
+from symfleet.corpus.receipts import Receipts
 from symfleet.program import Program
 
 
@@ -24,15 +28,21 @@ def deepest_gate_passed(lab, campaign):
     assert "depth 2" in lab.prints("gates", extensions())
 
 
-def test_afl_imports_a_concolic_find_and_the_engine_extends_an_afl_find(lab):
-    campaign = lab.start(lab.command("hybrid", "gates", "--no-adaptive"))
+@pytest.mark.parametrize("channel", ["on", "off"])
+def test_afl_imports_a_concolic_find_and_the_engine_extends_an_afl_find(lab, channel):
+    lab.environment |= {"SYMCC_EMIT_HINTS": "1"}
+    campaign = lab.start(lab.command("hybrid", "gates", "--no-adaptive", "--set", f"live_channel={channel}"))
     deepest_gate_passed(lab, campaign)
     stop(lab, campaign)
-    imports = [path for path in lab.entries("fuzzer01/queue") if ",sync:symcc01," in path.name]
+    true_name = Receipts(lab.out / "fuzzer01").true_name
+    imports = [path for path in lab.entries("fuzzer01/queue") if ",sync:symcc01," in true_name(path.name)]
     assert "depth 2" in lab.prints("gates", imports)
     summary = lab.summary()
     assert summary.published >= summary.scanned >= summary.imported == len(imports)
     assert {find.source for find in finds(lab.out)} == {"seed", "symcc01", "fuzzer01"}
+    assert not {find.path for find in finds(lab.out)} & set(imports)
+    for counter in ("channel.imported", "hints.in_place", "pinned_havoc.runs"):
+        assert (counter in summary.counters) == (channel == "on")
 
 
 def test_a_parked_core_goes_to_afl_and_comes_back(lab):
@@ -96,9 +106,12 @@ def test_attach_joins_the_users_afl_and_leaves_it_running(lab, afl_folder):
         "./gates.afl",
         "@@",
     ]
-    afl = subprocess.Popen(fuzz, cwd=lab.built, env=dict.fromkeys(names, "1"), stdout=subprocess.DEVNULL)
+    symfleet = lab.command("", "")[0]
+    mutator = {"AFL_CUSTOM_MUTATOR_LIBRARY": lab.run([symfleet, "mutator"]).strip()}
+    afl = subprocess.Popen(
+        fuzz, cwd=lab.built, env=dict.fromkeys(names, "1") | mutator, stdout=subprocess.DEVNULL
+    )
     try:
-        symfleet = lab.command("", "")[0]
         attach = [
             "attach",
             "-o",
@@ -115,6 +128,8 @@ def test_attach_joins_the_users_afl_and_leaves_it_running(lab, afl_folder):
         deepest_gate_passed(lab, campaign)
         stop(lab, campaign)
         assert afl.poll() is None
+        assert not (lab.out / "fuzzer01/.channel").is_symlink()
+        assert read_summary(lab.out / "symcc01/summary.json").counters["channel.imported"]
         assert "interrupted" in lab.run([symfleet, "status", lab.out])
     finally:
         afl.terminate()
@@ -144,3 +159,23 @@ def test_the_afl_arm_keeps_the_times_of_its_finds_over_a_resume(lab, afl_folder)
     assert set(first) <= set(second)
     assert all(seconds > 2 for _, seconds in set(second) - set(first))
     assert again.afl_executions > summary.afl_executions
+
+
+@pytest.mark.parametrize("control", [True, False])
+def test_the_afl_arm_heeds_the_channel_only_as_the_control(lab, afl_folder, control):
+    settings = CampaignSettings(
+        arm="afl",
+        np=2,
+        seconds=3,
+        seeds=lab.seeds,
+        afl_program=Program(lab.built / "gates.afl"),
+        afl_folder=afl_folder,
+        channel=ChannelSettings(data_coverage=True, afl_control=control),
+        oversubscribe=True,
+    )
+    summary = run_campaign(settings, lab.out)
+    first, second = summary.afl
+    assert ("sharing.delivered" in summary.counters) == control
+    assert (first.plain_map, second.plain_map) == (True, not control)
+    assert (second.total_edges > first.total_edges) == control
+    assert (summary.edges, summary.total_edges) == (first.edges, first.total_edges) or not control

@@ -259,6 +259,14 @@ $defs:
           focus: 'off'
           directed: []
           log_queries: false
+      channel:
+        $ref: '#/$defs/ChannelSettings'
+        default:
+          live_channel: true
+          share_finds: true
+          pinned_havoc: true
+          data_coverage: false
+          afl_control: false
       afl:
         $ref: '#/$defs/AflSettings'
     required: []
@@ -448,6 +456,36 @@ $defs:
         default: []
       log_queries:
         description: Log each exploration and its solver queries, for benchmarks.
+        type: boolean
+        default: false
+    required: []
+    additionalProperties: false
+  ChannelSettings:
+    title: ChannelSettings
+    type: object
+    properties:
+      live_channel:
+        description: 'Deliver finds and hints to running AFL++ instances at once.
+          Off: only AFL++''s own sync.'
+        type: boolean
+        default: true
+      share_finds:
+        description: The channel also carries each AFL++ instance's finds to the others.
+        type: boolean
+        default: true
+      pinned_havoc:
+        description: AFL++ mutates each find that the channel brings at once, and
+          keeps its solved bytes.
+        type: boolean
+        default: true
+      data_coverage:
+        description: Show every second AFL++ instance how far `memcmp`, `strcmp` and
+          their kin match.
+        type: boolean
+        default: false
+      afl_control:
+        description: In a study, the `afl` arm heeds this group too, as a control
+          for the hybrid.
         type: boolean
         default: false
     required: []

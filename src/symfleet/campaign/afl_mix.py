@@ -50,7 +50,8 @@ def recipe(settings: CampaignSettings, index: int, *, late: bool) -> Recipe:
     if settings.cmplog_binary and index % 2 == 0:
         options += ["-c", str(settings.cmplog_binary.absolute()), "-l", "2AT" if index % 4 else "2"]
     if index % 10 == 5:
-        options += ["-L", "0"]
+        # Beside a custom mutator, AFL++ runs MOpt only in turn with its usual stages.
+        options += ["-L", "-1" if settings.channel_in_use.live_channel else "0"]
     if index % 10 == 7:
         options += ["-Z"]
     if index % 5 == 4:

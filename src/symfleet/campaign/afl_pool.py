@@ -18,6 +18,7 @@ from symfleet.campaign.layout import Layout, fuzzer_name
 from symfleet.campaign.settings import CampaignSettings
 from symfleet.campaign.summary import RUNNING, AflInstance
 from symfleet.campaign.warden import Warden, inherited_environment
+from symfleet.channel.hub import Hub
 from symfleet.errors import SymfleetError
 
 PAUSED = "paused"
@@ -41,11 +42,13 @@ class AflPool:
         scratch: Path,
         warden: Warden,
         allocation: Allocation,
+        hub: Hub,
     ) -> None:
         self._settings = settings
         self._layout = layout
         self._scratch = scratch
         self._warden = warden
+        self._hub = hub
         self._permanent = len(allocation.afl)
         self._dictionary = dictionary_options(settings, scratch)
         self._processes: dict[int, _Process] = {}
@@ -150,6 +153,8 @@ class AflPool:
             "AFL_TMPDIR": str(scratch),
             **mix.environment,
         }
+        data_coverage = self._hub.has_data_coverage(index, self._permanent)
+        environment = self._hub.joined(mix.name, environment, data_coverage=data_coverage)
         log = self._scratch / f"{mix.name}.log"
         with log.open("ab") as output, confined(cpus):
             popen = subprocess.Popen(
@@ -164,7 +169,9 @@ class AflPool:
         self._warden.segment_makers.add(popen.pid)
         options = [option.encode(errors="replace").decode() for option in mix.options]
         self._processes[index] = _Process(
-            popen, AflInstance(name=mix.name, options=options, plain_map=not mix.binary), log
+            popen,
+            AflInstance(name=mix.name, options=options, plain_map=not (mix.binary or data_coverage)),
+            log,
         )
 
 

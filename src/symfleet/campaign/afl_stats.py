@@ -7,6 +7,7 @@ from pathlib import Path
 
 from symfleet.campaign.summary import AflInstance
 from symfleet.corpus.names import entry_names, field, first_name
+from symfleet.corpus.receipts import Receipts
 
 
 def read_stats(fuzzer: Path) -> dict[str, str]:
@@ -42,6 +43,10 @@ def scanned(fuzzers: Iterable[Path], peer: str) -> int:
 
 
 def imported(fuzzers: Iterable[Path], peer: str) -> int:
-    """How many of the peer's entries some instance has taken into its queue."""
-    names = (first_name(name) for fuzzer in fuzzers for name in entry_names(fuzzer / "queue"))
+    """How many of the peer's entries some instance has taken into its queue, by sync or by the channel."""
+    names = (
+        first_name(name)
+        for fuzzer in fuzzers
+        for name in map(Receipts(fuzzer).true_name, entry_names(fuzzer / "queue"))
+    )
     return len({field(name, "src") for name in names if field(name, "sync") == peer})

@@ -32,6 +32,8 @@ def check_files(settings: CampaignSettings) -> None:
         if binary:
             _check_runs(binary)
             read_signatures(binary)
+    if settings.attachment and settings.channel.data_coverage:
+        raise SymfleetError("the setting data_coverage is for instances that symfleet starts. Unset it.")
     if settings.dictionary:
         read_dictionary(settings.dictionary)
     if settings.arm in ("afl", "hybrid") and not settings.attachment:

@@ -10,6 +10,7 @@ from symfleet.campaign.layout import Layout
 from symfleet.campaign.manifest import Manifest, read_manifest
 from symfleet.corpus.files import read_json, write_json
 from symfleet.corpus.names import KINDS, Kind, entry_names, field, first_name
+from symfleet.corpus.receipts import Receipts
 from symfleet.corpus.records import SEED_SOURCE
 
 _TIMES_FORMAT = 1
@@ -81,11 +82,16 @@ def _own_entries(fuzzer: Path) -> Iterator[tuple[Path, str, Kind]]:
         "crashes*": "crashes",
         "hangs*": "hangs",
     }
+    receipts = Receipts(fuzzer)
     for pattern, kind in patterns.items():
         for folder in sorted(fuzzer.glob(pattern)):
             for name in sorted(entry_names(folder)):
                 first = first_name(name)
-                if first.startswith("id:") and field(first, "time") and not field(first, "sync"):
+                if (
+                    first.startswith("id:")
+                    and field(first, "time")
+                    and not field(receipts.true_name(first), "sync")
+                ):
                     yield folder / name, first, kind
 
 

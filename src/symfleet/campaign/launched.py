@@ -22,6 +22,7 @@ from symfleet.campaign.settings import CampaignSettings
 from symfleet.campaign.summary import Summary
 from symfleet.campaign.supervisor import Listener, Supervisor
 from symfleet.campaign.warden import Warden
+from symfleet.channel.libraries import build_libraries
 from symfleet.concolic.warm import warm_engine
 from symfleet.corpus.files import explained
 from symfleet.corpus.filesystem import try_lock
@@ -57,6 +58,7 @@ def run_launched(settings: CampaignSettings, out: Path, listener: Listener | Non
                     return spent
                 if settings.engine.engine == "builtin":
                     warm_engine()
+                build_libraries(settings.channel_in_use)
                 return Supervisor(settings, folder, allocation, listener).run(root.launch, [])
     finally:
         root.dismiss()

@@ -11,6 +11,7 @@ from symfleet.campaign.cores import physical_cores
 from symfleet.campaign.folder import Folder
 from symfleet.campaign.settings import CampaignSettings
 from symfleet.campaign.summary import AflInstance, Summary
+from symfleet.channel.hub import Tally
 from symfleet.corpus.files import write_json
 from symfleet.fleet.plan import FleetStatus
 
@@ -58,11 +59,12 @@ class Progress:
         self._fleet_seconds = max(self._fleet_seconds, sum(trees[pid] for pid in fleet_pids))
 
     def update(
-        self, seconds: float, fleet: FleetStatus, afl: list[AflInstance], fuzzers: list[Path]
+        self, seconds: float, fleet: FleetStatus, afl: list[AflInstance], fuzzers: list[Path], channel: Tally
     ) -> Summary:
         summary, earlier = self.summary, self._earlier
         counters = Counter(earlier.counters)
         counters.update(fleet.counters)
+        counters.update(channel.counters)
         kept = Counter(fleet.kept)
         ranks_report = sum(fleet.counters.get(f"{role}.cpu_ns", 0) for role in ("master", "worker")) / 1e9
         cpu = time.thread_time() - self._own_cpu_before + sum(self._tree_seconds.values())
@@ -70,7 +72,7 @@ class Progress:
 
         summary.seconds = round(seconds, 3)
         summary.cpu_seconds = round(earlier.cpu_seconds + cpu + max(self._fleet_seconds, ranks_report), 3)
-        summary.counters = dict(sorted((+counters).items())) if summary.workers else {}
+        summary.counters = dict(sorted((+counters).items()))
         summary.executions = sum(
             count for name, count in counters.items() if name.startswith("worker.explored.")
         )
@@ -90,8 +92,9 @@ class Progress:
         summary.edges = max(earlier.edges, fleet.edges, *(instance.edges for instance in plain))
         summary.total_edges = max((instance.total_edges for instance in plain), default=0)
         if summary.workers:
-            summary.scanned = afl_stats.scanned(fuzzers, self._layout.concolic.name)
             summary.imported = afl_stats.imported(fuzzers, self._layout.concolic.name)
+            synced = afl_stats.scanned(fuzzers, self._layout.concolic.name)
+            summary.scanned = max(earlier.scanned, synced, channel.scanned, summary.imported)
         summary.warnings = self.warnings + _fleet_warnings(fleet, counters)
         return summary
 

@@ -10,6 +10,7 @@ from symfleet.campaign.mpirun import Mpirun
 from symfleet.campaign.settings import CampaignSettings
 from symfleet.campaign.summary import Summary
 from symfleet.campaign.supervisor import Listener, Supervisor
+from symfleet.channel.libraries import build_libraries
 from symfleet.concolic.warm import warm_engine
 from symfleet.corpus.files import explained
 
@@ -32,6 +33,7 @@ def run_campaign(settings: CampaignSettings, out: Path, listener: Listener | Non
                 return spent
             if settings.arm != "afl" and settings.engine.engine == "builtin":
                 warm_engine()
+            build_libraries(settings.channel_in_use)
             with claim_cpus(settings.np, shared=shared) as claim:
                 allocation = allocate(settings, claim.cpus)
                 with confined(allocation.cpus):

@@ -6,6 +6,7 @@ from typing import Literal
 
 import msgspec
 
+from symfleet.channel.settings import ChannelSettings
 from symfleet.concolic.settings import EngineSettings, Seconds
 from symfleet.errors import SymfleetError
 from symfleet.fleet.settings import Count
@@ -60,11 +61,16 @@ class CampaignSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, 
     """Where afl-fuzz is. When None it is looked for in AFL_PATH, in results/tools/afl and on PATH."""
     engine: EngineSettings = EngineSettings()
     fleet: FleetSettings = FleetSettings()
+    channel: ChannelSettings = ChannelSettings()
     afl: AflSettings = msgspec.field(default_factory=AflSettings)
     attachment: Attachment | None = None
     """Makes a `hybrid` join a running AFL++ and start none of its own."""
     oversubscribe: bool = False
     """Share the cores with other campaigns, and allow np above their number. Not for measurements."""
+
+    @property
+    def channel_in_use(self) -> ChannelSettings:
+        return self.channel.in_arm(self.arm)
 
     def __post_init__(self) -> None:
         if self.np < 1:

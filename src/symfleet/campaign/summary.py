@@ -18,7 +18,7 @@ class AflInstance(msgspec.Struct, kw_only=True):
     name: str
     options: list[str] = []
     plain_map: bool = True
-    """Whether its edges are those of the campaign's AFL++ binary. A laf-intel instance has others."""
+    """Whether its edges are those of the campaign's AFL++ binary. laf-intel and data coverage add others."""
     state: str = RUNNING
     """`running`, `paused`, `stopped`, or `died: ` and the reason."""
     executions: int = 0

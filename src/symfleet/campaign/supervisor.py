@@ -21,6 +21,7 @@ from symfleet.campaign.progress import Progress
 from symfleet.campaign.settings import CampaignSettings
 from symfleet.campaign.summary import AflInstance, Summary
 from symfleet.campaign.warden import Warden, scratch_name
+from symfleet.channel.hub import Hub
 from symfleet.corpus.files import write_json
 from symfleet.corpus.store import Store
 from symfleet.dictionary import read_dictionary
@@ -57,6 +58,7 @@ class Supervisor:
         if settings.attachment:
             self._attached = AttachedFuzzer(self._layout.sync / settings.attachment.fuzzer)
         self._mailbox = scratch_name()
+        self._hub = Hub(settings.channel_in_use, self._mailbox / "channel")
         self._plan = self._make_plan() if allocation.ranks else None
 
     def run(self, launcher: Launcher, locks: list[int]) -> Summary:
@@ -64,12 +66,17 @@ class Supervisor:
         store = Store(self._layout.state, self._manifest.epoch)
         folders = [self._mailbox, *([self._plan.host_scratch] if self._plan else [])]
         try:
-            with _interruption() as interrupted, Warden(folders, [self._folder.lock, *locks]) as warden:
+            with (
+                _interruption() as interrupted,
+                Warden(folders, [self._folder.lock, *locks]) as warden,
+                contextlib.ExitStack() as channel,
+            ):
                 self._mailbox.mkdir(mode=0o700)
+                channel.enter_context(self._hub.opened(self._attached.folder if self._attached else None))
                 try:
                     if self._allocation.afl:
                         self._pool = AflPool(
-                            self._settings, self._layout, self._mailbox, warden, self._allocation
+                            self._settings, self._layout, self._mailbox, warden, self._allocation, self._hub
                         )
                     if self._plan:
                         store.begin_epoch()
@@ -108,6 +115,7 @@ class Supervisor:
             if now >= next_update:
                 before = time.thread_time()
                 self._measure_cpu()
+                self._hub.renew_logs()
                 self._update(now)
                 self._progress.save()
                 if self._listener:
@@ -157,7 +165,11 @@ class Supervisor:
         fuzzers = self._pool or self._attached
         reports: list[AflInstance] = fuzzers.reports() if fuzzers else []
         self._progress.update(
-            seconds, self._fleet, reports, [self._layout.sync / report.name for report in reports]
+            seconds,
+            self._fleet,
+            reports,
+            [self._layout.sync / report.name for report in reports],
+            self._hub.tally(),
         )
 
     def _make_plan(self) -> Plan:
@@ -179,6 +191,7 @@ class Supervisor:
             peer=layout.concolic,
             fuzzers=[self._attached.folder] if self._attached else fuzzers,
             attached=layout.attached,
+            channel=self._hub.sender(layout.concolic.name, hints=settings.engine.emit_hints),
             logs=layout.logs,
             value_profile=layout.value_profile if profiles else None,
             masters=allocation.masters,

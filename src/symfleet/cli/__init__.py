@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from symfleet.cli import campaigns, settings, status, verify
+from symfleet.cli import campaigns, mutator, settings, status, verify
 from symfleet.errors import SymfleetError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 for command in (campaigns.explore, campaigns.hybrid, campaigns.attach, status.status, verify.verify):
     app.command(no_args_is_help=True)(command)
 app.command()(settings.settings)
+app.command()(mutator.mutator)
 
 
 def main() -> None:

@@ -56,7 +56,7 @@ def _built(part: str, folder: str, *more: str) -> Path:
     clang = llvm_tool("clang")
     entry = cache_entry(part, sources, f"{clang} {clang.stat().st_mtime}", *more)
     if not entry.exists():
-        from symfleet.compiler.builders import build_once
+        from symfleet.compiler.builders import build_once, build_part
 
-        build_once(part, entry)
+        build_once(entry, lambda folder: build_part(part, folder))
     return entry

@@ -4,6 +4,7 @@ A find goes into the store, then into the journal, then into its folder as a har
 commit point: what it holds and the folder lacks is linked again on a resume, so ids have no gaps.
 """
 
+from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
@@ -18,7 +19,15 @@ HINTS_FOLDER = "hints"
 
 
 class Archive:
-    def __init__(self, store: Store, journal: Path, peer: Path) -> None:
+    def __init__(
+        self,
+        store: Store,
+        journal: Path,
+        peer: Path,
+        announce: Callable[[int, bytes, list[int]], None] | None = None,
+    ) -> None:
+        """`announce` gets the id, the content and the solved offsets of each new entry of the queue."""
+        self._announce = announce
         self._store = store
         self._peer = peer
         self._journal = Journal(journal)
@@ -48,6 +57,9 @@ class Archive:
         self._journal.append(record)
         self._journal.flush()
         self._publish(record)
+        if self._announce and record.kind == "queue":
+            number = int(record.name.partition(",")[0].removeprefix("id:"))
+            self._announce(number, (self._store.objects / record.digest).read_bytes(), record.offsets)
 
     def discard(self, staged: str) -> None:
         self._store.discard(staged)

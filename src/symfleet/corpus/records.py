@@ -60,6 +60,8 @@ class Kept(_Record, frozen=True):
     traits: Traits = Traits()
     seconds: float = 0.0
     hints: str | None = None
+    offsets: list[int] = []
+    """Of the solved bytes, if some feature wants them."""
 
 
 class Explored(_Record, frozen=True):

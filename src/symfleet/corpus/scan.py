@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from symfleet.corpus import names
 from symfleet.corpus.lineage import Lineage
+from symfleet.corpus.receipts import Receipts
 from symfleet.program import MAX_INPUT_BYTES
 
 INTERVAL = 0.1
@@ -33,6 +34,7 @@ class Entry(NamedTuple):
 @dataclass
 class _Queue:
     fuzzer: Path
+    receipts: Receipts
     seen: set[str] = field(default_factory=set)
     """Entries that need no further look, by their first names."""
     listed_at: int | None = None
@@ -52,7 +54,7 @@ class QueueScanner:
         copied from a peer, for when every peer is scanned."""
         self._lineage = lineage
         self._originals_only = originals_only
-        self._queues = {fuzzer.name: _Queue(fuzzer) for fuzzer in fuzzers}
+        self._queues = {fuzzer.name: _Queue(fuzzer, Receipts(fuzzer)) for fuzzer in fuzzers}
         for source, name in known:
             if source in self._queues:
                 self._queues[source].seen.add(name)
@@ -88,15 +90,16 @@ class QueueScanner:
         if status.st_mtime_ns == queue.listed_at:
             return []
         settled = _has_settled(status)
-        unseen = [
-            name for name in set(names.entry_names(folder)) - queue.seen if not self._pass_over(queue, name)
-        ]
+        listed = set(names.entry_names(folder)) - queue.seen
+        queue.receipts.refresh()
+        unseen = [name for name in listed if not self._pass_over(queue, name)]
         queue.listed_at = status.st_mtime_ns if settled and not unseen else None
         return unseen
 
     def _pass_over(self, queue: _Queue, name: str) -> bool:
-        self._lineage.add(queue.fuzzer.name, name)
-        if names.first_name(name) in queue.seen or (self._originals_only and names.field(name, "sync")):
+        true_name = queue.receipts.true_name(name)
+        self._lineage.add(queue.fuzzer.name, true_name)
+        if names.first_name(name) in queue.seen or (self._originals_only and names.field(true_name, "sync")):
             queue.seen.add(name)
         return name in queue.seen
 

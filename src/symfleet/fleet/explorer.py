@@ -72,7 +72,7 @@ class Explorer:
             pickle.loads(plan.compass) if plan.compass else None,
             lambda data: self._engine.observe(data, HANG_SECONDS)[1],
             hints=plan.engine.emit_hints,
-            offsets=plan.fleet.focus == "adaptive",
+            offsets=plan.fleet.focus == "adaptive" or bool(plan.channel and plan.channel.use),
         )
         self._triage = Triage(self._start_targets(), appraiser, self._store, counters)
 

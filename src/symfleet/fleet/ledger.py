@@ -101,7 +101,15 @@ class Ledger:
         name = f"id:{self.kept[kind]:06d}{signal},{label},time:{round(now * 1000)},op:{find.rung}"
         name += ",+cov" if new_edges else ""
         record = Kept(
-            find.digest, kind, name, parent.generation + 1, find.features, find.traits, now, find.hints
+            find.digest,
+            kind,
+            name,
+            parent.generation + 1,
+            find.features,
+            find.traits,
+            now,
+            find.hints,
+            find.offsets,
         )
         self._keeper.keep(find.staged, record)
         self._counters["edges.engine"] += new_edges

@@ -58,7 +58,9 @@ class RootRank:
         self._link = link
         self._phases = Phases(counters)
         self._store = Store(plan.state, plan.epoch)
-        self._archive = Archive(self._store, plan.state / "journal.jsonl", plan.peer)
+        self._archive = Archive(
+            self._store, plan.state / "journal.jsonl", plan.peer, plan.channel and plan.channel.send
+        )
         workers = groups[ROOT]
         self._root = Root(
             _crew(plan, self._store, workers, self._clock(), counters),

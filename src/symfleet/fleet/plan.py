@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from symfleet.channel.log import Sender
 from symfleet.concolic.settings import EngineSettings
 from symfleet.fleet.settings import FleetSettings
 from symfleet.program import Program
@@ -31,6 +32,8 @@ class Plan:
     fuzzers: list[Path]
     """The AFL++ instances whose queues are read, those not yet started included."""
     attached: bool
+    channel: Sender | None = None
+    """Takes each entry of the concolic queue to the running instances."""
     logs: Path
     value_profile: Path | None = None
     """The shared folder of the value domains, if they are on."""

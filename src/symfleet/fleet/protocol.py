@@ -63,7 +63,7 @@ class Find(_Part, frozen=True):
     """Those that the worker's copy of the map lacked."""
     hints: str | None = None
     offsets: list[int] = []
-    """Where it differs from its parent. Only adaptive focus asks for them."""
+    """Where it differs from its parent. Only adaptive focus and the live channel ask for them."""
 
 
 class Findings(_Part, frozen=True):

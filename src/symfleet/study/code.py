@@ -24,7 +24,7 @@ def code_digest(*parts: str) -> str:
 def arm_digest(arm: Arm) -> str:
     """Of the code that runs an arm. The engine has no part in the `afl` arm, which outlives its changes."""
     if arm == "afl":
-        return code_digest("campaign")
+        return code_digest("campaign", "channel", "native/afl")
     return code_digest(
         *sorted(path.name for path in _PACKAGE.iterdir() if path.name not in _NOT_IN_A_CAMPAIGN)
     )

@@ -9,6 +9,7 @@ import msgspec
 from symfleet.analysis.manifest import DEFAULT_SETTING, FAIR_INTERFERENCE, Baseline
 from symfleet.build.recipe import Name
 from symfleet.campaign.settings import AflSettings, Arm, FleetSettings
+from symfleet.channel.settings import ChannelSettings
 from symfleet.concolic.settings import EngineSettings
 from symfleet.errors import SymfleetError
 
@@ -36,6 +37,7 @@ class Setting(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=T
     options: dict[str, str | bool] = {}
     engine: EngineSettings | EngineName = EngineSettings()
     fleet: FleetSettings = FleetSettings()
+    channel: ChannelSettings = ChannelSettings()
     afl: AflSettings = msgspec.field(default_factory=AflSettings)
 
     @property

@@ -62,6 +62,7 @@ class Design:
         tuning = (
             (self.setting.engine_settings, self.setting.fleet) if self.arm != "afl" else None,
             self.setting.afl if self.arm in ("afl", "hybrid") else None,
+            self.setting.channel.in_arm(self.arm),
         )
         binaries = [self.build.digest(variant) for variant in self.variants]
         budget = (self.arm, self.np, float(self.seconds), self.round, self.series)
@@ -90,5 +91,6 @@ class Design:
             afl_folder=self.build.afl.program("afl-fuzz").parent,
             engine=self.setting.engine_settings,
             fleet=self.setting.fleet,
+            channel=self.setting.channel,
             afl=self.setting.afl,
         )

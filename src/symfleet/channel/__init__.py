@@ -1,0 +1,1 @@
+"""The live channel into AFL++. Its other end is `native/afl/`."""
