@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from symfleet.campaign.command import record_command
 from symfleet.campaign.finds import finds, record_afl_times
 from symfleet.campaign.layout import Layout
 from symfleet.campaign.manifest import Manifest, read_manifest
@@ -77,6 +78,7 @@ def begin_epoch(folder: Folder, settings: CampaignSettings) -> Manifest:
         seconds_before=folder.earlier.seconds,
     )
     write_json(folder.layout.manifest, manifest)
+    record_command(folder.layout, settings)
     folder.layout.summary.unlink(missing_ok=True)
     return manifest
 

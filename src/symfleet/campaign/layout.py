@@ -47,6 +47,10 @@ class Layout:
         return self.state / "manifest.json"
 
     @property
+    def command(self) -> Path:
+        return self.state / "command.json"
+
+    @property
     def status(self) -> Path:
         return self.state / "status.json"
 

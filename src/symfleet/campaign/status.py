@@ -9,11 +9,15 @@ from symfleet.corpus.files import explained
 from symfleet.corpus.filesystem import try_lock
 
 
-def read_status(out: Path) -> Summary:
+def campaign_home(out: Path) -> Path:
     """`out` may also be the folder of an AFL++ that a campaign is attached to."""
+    states = (*out.glob(STATE_NAME), *sorted(out.glob(f"*/{STATE_NAME}")))
+    return states[0].parent if states else out
+
+
+def read_status(out: Path) -> Summary:
     with explained():
-        states = (*out.glob(STATE_NAME), *sorted(out.glob(f"*/{STATE_NAME}")))
-        layout = Layout(states[0].parent if states else out)
+        layout = Layout(campaign_home(out))
         manifest = read_manifest(layout)
         summary = read_summary(layout.status) if layout.status.exists() else Summary(arm=manifest.arm, np=0)
         if summary.epoch < manifest.epoch:

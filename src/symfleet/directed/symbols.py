@@ -18,15 +18,14 @@ _ADDRESS_RANGE = re.compile(r"(?:\[|DW_AT_low_pc\s+\()(0x\w+)(?:, |\)\s+DW_AT_hi
 _SAMPLED_ADDRESSES = 2000
 
 
-class _Frame(msgspec.Struct, rename="pascal"):
+class SourceFrame(msgspec.Struct, rename="pascal"):
     function_name: str
     file_name: str
     line: int
 
 
 class _Address(msgspec.Struct, rename="pascal"):
-    symbol: list[_Frame] = []
-    """The innermost inlined function first."""
+    symbol: list[SourceFrame] = []
 
 
 def demangled(symbols: Iterable[str]) -> dict[str, str]:
@@ -71,19 +70,24 @@ def inlined_lines(binary: Path, name: str) -> dict[str, range]:
     if not ranges:
         return {}
     step = sum(map(len, ranges)) // _SAMPLED_ADDRESSES + 1
-    addresses = "\n".join(hex(address) for each in ranges for address in each[::step])
-    answers = _run("llvm-symbolizer", "--output-style=JSON", "--no-debuginfod", "-e", binary, text=addresses)
     lines = defaultdict(list)
-    for address in msgspec.json.Decoder(_Address).decode_lines(answers):
-        for frame in address.symbol:
+    for frames in symbolize(binary, (address for each in ranges for address in each[::step])):
+        for frame in frames:
             if frame.line and answers_to(frame.function_name, name):
                 lines[frame.file_name].append(frame.line)
     return {file: range(min(numbers), max(numbers) + 1) for file, numbers in lines.items()}
+
+
+def symbolize(binary: Path, addresses: Iterable[int]) -> list[list[SourceFrame]]:
+    """For each address, the functions that hold it, the innermost inlined one first."""
+    asked = "\n".join(map(hex, addresses))
+    answers = _run("llvm-symbolizer", "--output-style=JSON", "--no-debuginfod", "-e", binary, text=asked)
+    return [address.symbol for address in msgspec.json.Decoder(_Address).decode_lines(answers)]
 
 
 def _run(tool: str, *arguments: str | Path, text: str = "") -> str:
     command = [llvm_tool(tool), *arguments]
     done = subprocess.run(command, input=text, capture_output=True, errors="replace", check=False)
     if done.returncode:
-        raise SymfleetError(f"directed mode cannot look up names: {tool} failed\n{done.stderr}")
+        raise SymfleetError(f"cannot look up the program's names: {tool} failed\n{done.stderr}")
     return done.stdout

@@ -1,0 +1,1 @@
+"""A campaign's crashes, run again and grouped by stack."""
