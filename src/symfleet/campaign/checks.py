@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from symfleet.campaign.afl_mix import find_afl_fuzz
+from symfleet.campaign.same_source import check_same_source
 from symfleet.campaign.settings import CampaignSettings
 from symfleet.coverage.signatures import read_signatures
 from symfleet.dictionary import read_dictionary
@@ -32,6 +33,8 @@ def check_files(settings: CampaignSettings) -> None:
         if binary:
             _check_runs(binary)
             read_signatures(binary)
+            if reference := settings.program or settings.afl_program:
+                check_same_source(reference.binary, binary)
     if settings.attachment and settings.channel.data_coverage:
         raise SymfleetError("the setting data_coverage is for instances that symfleet starts. Unset it.")
     if settings.dictionary:
