@@ -14,7 +14,7 @@ from symfleet.fleet.plan import Plan
 
 _OUTER_JOB = ("SLURM_", "PMI_", "PMIX_", "OMPI_COMM_WORLD_", "OMPI_MCA_ess", "OMPI_MCA_orte_", "PBS_", "LSB_")
 """Prefixes of the variables by which mpirun would take an enclosing job's hosts for its own."""
-_ENVIRONMENT = {
+RANK_ENVIRONMENT = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     # Each rank binds itself. Open MPI 4 reads the first two, and Open MPI 5 the next two.
@@ -44,12 +44,16 @@ class Ranks(Protocol):
     def close(self) -> None: ...
 
 
+def find_mpirun() -> str:
+    search = os.pathsep.join((os.path.dirname(sys.executable), os.environ.get("PATH", "")))  # noqa: PTH120
+    if mpirun := shutil.which("mpirun", path=search):
+        return mpirun
+    raise SymfleetError("mpirun is not on PATH. Install Open MPI: apt install openmpi-bin.")
+
+
 class Mpirun:
     def __init__(self, plan: Plan, warden: Warden) -> None:
-        search = os.pathsep.join((os.path.dirname(sys.executable), os.environ.get("PATH", "")))  # noqa: PTH120
-        mpirun = shutil.which("mpirun", path=search)
-        if mpirun is None:
-            raise SymfleetError("mpirun is not on PATH. Install Open MPI: apt install openmpi-bin.")
+        mpirun = find_mpirun()
         plan_file = plan.mailbox / "plan"
         plan_file.write_bytes(pickle.dumps(plan))
         self._log = plan.mailbox / "mpirun.log"
@@ -71,7 +75,7 @@ class Mpirun:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                env=environment | _ENVIRONMENT | warden.environment,
+                env=environment | RANK_ENVIRONMENT | warden.environment,
                 start_new_session=True,
             )
 

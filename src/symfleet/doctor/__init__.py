@@ -1,0 +1,1 @@
+"""What `symfleet doctor` checks. A check returns what it found, or raises a Problem."""
