@@ -1,25 +1,10 @@
-from pathlib import Path
+# This file makes its folder a study folder. The workflow reads config/ and targets/ here.
 
-from snakemake.utils import min_version
-
-min_version("9.27")
+from symfleet.build.bundle import WORKFLOW
 
 
-configfile: Path(workflow.basedir, "config", "config.yaml")
+include: WORKFLOW
 
 
-include: "workflow/rules/toolchain.smk"
-include: "workflow/rules/targets.smk"
-include: "workflow/rules/common.smk"
-include: "workflow/rules/campaigns.smk"
-include: "workflow/rules/replay.smk"
-include: "workflow/rules/analysis.smk"
-include: "workflow/rules/report.smk"
-include: "workflow/rules/value_domains.smk"
-
-
-rule all:
-    """Run the studies in the config's `run`, and write the report."""
-    default_target: True
-    input:
-        study_outputs,
+# Snakemake heeds no default target in an included file.
+workflow.default_target = "all"

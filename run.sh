@@ -3,5 +3,4 @@
 set -eu
 cd "$(dirname "$0")"
 scripts/setup
-[ $# -gt 0 ] || set -- --configfile config/quick.yaml
-exec .venv/bin/snakemake --cores all "$@"
+exec .venv/bin/symfleet run "$@"

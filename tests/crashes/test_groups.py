@@ -79,5 +79,5 @@ def test_a_stripped_program_is_grouped_by_offsets(folder):
 
 
 def test_a_program_that_is_gone_is_named(folder):
-    with pytest.raises(SymfleetError, match="no executable file. Name the program"):
+    with pytest.raises(SymfleetError, match="no executable file"):
         grouped(folder, Program(folder / "gone"), "A")

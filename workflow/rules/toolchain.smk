@@ -1,10 +1,11 @@
 from pathlib import Path
 
 from symfleet.build import afl, log as build_log
+from symfleet.build.bundle import BUNDLE
 from symfleet.build.catalog import AFL_SOURCE, Catalog
 
 with build_log.explained():
-    CATALOG = Catalog([Path("targets"), Path(workflow.basedir, "targets")], config)
+    CATALOG = Catalog([Path("targets"), BUNDLE / "targets"], config)
 
 
 rule fetch_source:

@@ -1,7 +1,7 @@
 rule value_domain_lifecycle:
     """One domain is admitted, fails, is suppressed, is not queried, is readmitted and is queried again."""
     input:
-        Path(workflow.basedir, "workflow", "resources", "failing_domain.c"),
+        BUNDLE / "workflow" / "resources" / "failing_domain.c",
     output:
         directory("results/value-domain-lifecycle"),
     log:

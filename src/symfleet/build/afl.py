@@ -10,6 +10,7 @@ from symfleet.build.digest import RESULTS, digest_of, files_digest
 from symfleet.build.log import Log
 from symfleet.build.recipe import Download, Pin
 from symfleet.build.sources import fetched_archive, unpack
+from symfleet.cache import cache_entry
 from symfleet.compiler.llvm import llvm_tool
 from symfleet.errors import SymfleetError
 
@@ -37,7 +38,7 @@ _COMPILER_GOALS = (
     "split-compares-pass.so",
     "split-switches-pass.so",
 )
-_BY_PRODUCTS = ("afl-clang-fast", "afl-clang-fast++", "dynamic_list.txt")
+_KEPT = (*_FUZZER_GOALS, *_COMPILER_GOALS, "afl-clang-fast", "afl-clang-fast++", "dynamic_list.txt")
 
 
 @dataclass(frozen=True)
@@ -75,13 +76,31 @@ def link_own(own: Path, folder: Path) -> None:
 
 
 def build_pinned(fetched: Path, folder: Path, jobs: int, log: Log) -> None:
-    with tempfile.TemporaryDirectory(prefix="symfleet-") as scratch:
-        tree = Path(scratch, "afl")
+    """It is compiled once for a user and an LLVM, however many study folders there are."""
+    clang = llvm_tool("clang")
+    built = cache_entry("afl", [Path(__file__)], f"{clang} {clang.stat().st_mtime}")
+    if not built.exists():
+        _compile(fetched, built, jobs, log)
+    for name in _KEPT:
+        (folder / name).unlink(missing_ok=True)
+        shutil.copy(built / name, folder / name, follow_symlinks=False)
+
+
+def _compile(fetched: Path, built: Path, jobs: int, log: Log) -> None:
+    built.parent.mkdir(parents=True, exist_ok=True)
+    with (
+        tempfile.TemporaryDirectory(prefix="symfleet-") as scratch,
+        tempfile.TemporaryDirectory(dir=built.parent) as beside,
+    ):
+        tree, staged = Path(scratch, "afl"), Path(beside, "afl")
         unpack(fetched_archive(fetched), tree, log)
         make = ["make", f"-j{jobs}", f"LLVM_CONFIG={llvm_tool('llvm-config')}"]
         log.run([*make, f"CC={llvm_tool('clang')}", "NO_PYTHON=1", *_FUZZER_GOALS], tree)
         # CXXFLAGS reach only the compiler's passes, which take longer to optimise than they ever run.
         log.run([*make, "-f", "GNUmakefile.llvm", "CPPFLAGS=-g0", "CXXFLAGS=-O0", *_COMPILER_GOALS], tree)
-        for name in (*_FUZZER_GOALS, *_COMPILER_GOALS, *_BY_PRODUCTS):
-            (folder / name).unlink(missing_ok=True)
-            shutil.copy(tree / name, folder / name, follow_symlinks=False)
+        staged.mkdir()
+        for name in _KEPT:
+            shutil.copy(tree / name, staged / name, follow_symlinks=False)
+        # Another study may have finished the same build meanwhile.
+        if not built.exists():
+            staged.rename(built)

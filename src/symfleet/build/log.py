@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from symfleet.build.conda import toolchain_variables
 from symfleet.errors import SymfleetError
 
 _QUOTED_LINES = 15
@@ -19,7 +20,7 @@ _IGNORED_PREFIXES = ("AFL_", "SYMCC_")
 def clean_environment() -> dict[str, str]:
     return {
         name: value
-        for name, value in os.environ.items()
+        for name, value in (os.environ | toolchain_variables()).items()
         if name not in _IGNORED_VARIABLES and not name.startswith(_IGNORED_PREFIXES)
     }
 
@@ -48,7 +49,7 @@ class Log:
                 )
             except OSError as error:
                 raise SymfleetError(
-                    f"cannot run {command[0]}: {error.strerror}. scripts/setup installs the build tools."
+                    f"cannot run {command[0]}: {error.strerror}. `symfleet doctor` says what to install."
                 ) from error
         return finished.returncode == 0
 

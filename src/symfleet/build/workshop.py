@@ -15,7 +15,7 @@ from pathlib import Path
 
 import msgspec
 
-from symfleet.build.log import Log
+from symfleet.build.log import Log, clean_environment
 from symfleet.build.recipe import Package
 from symfleet.build.variants import Variant
 from symfleet.errors import SymfleetError
@@ -82,7 +82,7 @@ def workshop(package: Package, variant: Variant, home: Path, log: Log) -> Iterat
     """The caller makes the tree and works in it. If all goes well, it moves to `home`."""
     with tempfile.TemporaryDirectory(prefix="symfleet-") as scratch:
         root = Path(scratch).resolve()
-        path = f"{root / 'tools'}{os.pathsep}{os.environ['PATH']}"
+        path = f"{root / 'tools'}{os.pathsep}{clean_environment()['PATH']}"
         shop = Workshop(root, {**package.environment, **variant.environment, **COMPILERS, "PATH": path}, log)
         renamings = [f"-f{kind}-prefix-map={shop.tree}={home.absolute()}" for kind in ("debug", "coverage")]
         _write_shims(root, variant, [*package.flags, *renamings, f"-fmacro-prefix-map={shop.tree}=."])

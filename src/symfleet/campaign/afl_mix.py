@@ -9,6 +9,8 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
+import platformdirs
+
 from symfleet.campaign.layout import fuzzer_name
 from symfleet.campaign.settings import CampaignSettings
 from symfleet.dictionary import read_dictionary
@@ -71,7 +73,8 @@ def dictionary_options(settings: CampaignSettings, scratch: Path) -> list[str]:
 
 
 def find_afl_fuzz(folder: Path | None) -> Path:
-    usual = (os.environ.get("AFL_PATH"), "results/tools/afl", os.environ.get("PATH"))
+    built_earlier = map(str, platformdirs.user_cache_path("symfleet").glob("afl-*"))
+    usual = (os.environ.get("AFL_PATH"), "results/tools/afl", os.environ.get("PATH"), *built_earlier)
     found = (
         shutil.which(folder / "afl-fuzz")
         if folder
@@ -80,6 +83,6 @@ def find_afl_fuzz(folder: Path | None) -> Path:
     if found is None:
         raise SymfleetError(
             f"afl-fuzz is not in {folder or 'AFL_PATH, results/tools/afl or PATH'}. "
-            "Name the folder of your AFL++ with --afl-folder."
+            "Build your program with `symfleet build`, or name the folder of your AFL++ with --afl-folder."
         )
     return Path(found).absolute()

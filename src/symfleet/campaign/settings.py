@@ -58,7 +58,7 @@ class CampaignSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, 
     laf_binary: Path | None = None
     dictionary: Path | None = None
     afl_folder: Path | None = None
-    """Where afl-fuzz is. When None it is looked for in AFL_PATH, in results/tools/afl and on PATH."""
+    """Where afl-fuzz is. When None: in AFL_PATH, results/tools/afl, PATH and the user's cache."""
     engine: EngineSettings = EngineSettings()
     fleet: FleetSettings = FleetSettings()
     channel: ChannelSettings = ChannelSettings()

@@ -64,8 +64,8 @@ def explore(
 def hybrid(
     command: options.Command,
     out: options.Out,
-    afl_binary: Annotated[str, options.AFL_BINARY],
     seeds: options.Seeds = None,
+    afl_binary: Annotated[str | None, options.AFL_BINARY] = None,
     np: options.Np = None,
     time: options.Time = None,
     cmplog_binary: Annotated[str | None, typer.Option(metavar="BIN", help="The CmpLog build.")] = None,
@@ -90,10 +90,18 @@ def hybrid(
 ) -> None:
     """Run AFL++ and the engine, each feeding the other.
 
+    Without --afl-binary it takes the NAME.afl and NAME.cmplog that lie beside NAME.symcc.
+
     \b
+    symfleet hybrid -i seeds -o out --time 1h -- results/bin/parser.symcc @@
     symfleet hybrid -i seeds -o out --afl-binary ./parser.afl --cmplog-binary ./parser.cmplog \\
         -- ./parser.symcc @@
     """
+    if not afl_binary:
+        afl_binary = options.sibling(command[0], "afl")
+        cmplog_binary = cmplog_binary or options.sibling(command[0], "cmplog")
+    if not afl_binary:
+        raise typer.BadParameter("name the afl-clang-fast build of your program.", param_hint="--afl-binary")
     _conduct(
         out,
         np,

@@ -25,6 +25,12 @@ def locate(name: str) -> Path:
     return Path(name if Path(name).exists() else shutil.which(name) or name).absolute()
 
 
+def sibling(name: str, variant: str) -> str | None:
+    """Another build of the program NAME.symcc, if it is there."""
+    other = locate(name).with_suffix(f".{variant}")
+    return str(other) if name.endswith(".symcc") and other.exists() else None
+
+
 Command = Annotated[
     list[str],
     typer.Argument(

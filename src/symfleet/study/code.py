@@ -9,7 +9,10 @@ from symfleet.campaign.settings import Arm
 _PACKAGE = Path(__file__).parents[1]
 _SUFFIXES = (".py", ".c", ".cpp", ".h", ".html")
 # The compiler and the build steps count through the digests of the binaries.
-_NOT_IN_A_CAMPAIGN = ("__main__.py", "analysis", "build", "cli", "compiler", "study")
+_NOT_IN_A_CAMPAIGN = (
+    *("__main__.py", "analysis", "build", "bundled", "cli"),
+    *("compiler", "crashes", "doctor", "study"),
+)
 
 
 def code_digest(*parts: str) -> str:
