@@ -88,14 +88,14 @@ def test_a_live_folder_is_refused_and_ctrl_c_stops_cleanly(lab):
 def test_a_full_disk_stops_with_a_message_and_a_folder_that_resumes(lab, unshare):
     lab.out.mkdir()
     script = """
+        ip link set lo up
+        ip address add 192.0.2.1/32 dev lo  # This once left Open MPI without an interface.
         mount -t tmpfs -o size=160k none "$0"
         "$@" && exit 9
         mount -o remount,size=50m "$0"
         "$@" && cp -a "$0" "$0.copy"
     """
-    output = lab.run(
-        [*unshare, "sh", "-ec", f"ip link set lo up\n{script}", lab.out, *lab.command("explore", "chains")]
-    )
+    output = lab.run([*unshare, "sh", "-ec", script, lab.out, *lab.command("explore", "chains")])
     assert "the disk is full" in output
     lab.out = lab.out.with_suffix(".copy")
     assert lab.summary().epoch == 2

@@ -46,6 +46,11 @@ def test_np_above_the_cores_is_refused(lab):
     assert "np is 9999" in lab.run(command, 1)
 
 
+def test_what_mpirun_complains_of_is_passed_on(lab):
+    lab.environment["OMPI_MCA_plm"] = lab.environment["PRTE_MCA_plm"] = "no_such_launcher"
+    assert "component was not found" in lab.run(lab.command("explore", "gates"), 1)
+
+
 def test_a_folder_of_something_else_is_left_alone(lab):
     lab.out = lab.seeds
     assert "no symfleet campaign" in lab.run(lab.command("explore", "gates"), 1)

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pickle
+import re
 import shutil
 import subprocess
 import sys
@@ -26,6 +27,8 @@ RANK_ENVIRONMENT = {
     "OMPI_MCA_pml": "ob1",
     "OMPI_MCA_btl": "self,vader",
     "OMPI_MCA_osc": "^ucx",
+    # Left to choose, Open MPI 4 finds no interface on a host whose address is an alias of the loopback.
+    "OMPI_MCA_oob_tcp_if_include": "lo",
     "OMPI_MCA_mpi_yield_when_idle": "0",
     "HWLOC_COMPONENTS": "-gl,-opencl,-pci,-linuxio",
     "OMP_NUM_THREADS": "1",
@@ -86,13 +89,7 @@ class Mpirun:
     def death(self) -> str | None:
         if self._process.poll() is None:
             return None
-        lines = self._log.read_text(errors="replace").splitlines()
-        telling = [line for line in lines if "Error" in line or "exited on signal" in line]
-        cause = (
-            telling[0].strip().rstrip(".")
-            if telling
-            else f"mpirun ended with status {self._process.returncode}"
-        )
+        cause = _cause(self._log.read_text(errors="replace")) or f"status {self._process.returncode}"
         return f"a rank has died ({cause}). Run the same command to resume. The log is {self._kept_log}."
 
     def close(self) -> None:
@@ -102,3 +99,10 @@ class Mpirun:
         if self._log.stat().st_size:
             with contextlib.suppress(OSError):
                 shutil.copyfile(self._log, self._kept_log)
+
+
+def _cause(log: str) -> str:
+    """A rank's exception or signal, or else mpirun's first complaint, which it frames in dashes."""
+    telling = [line for line in log.splitlines() if "Error" in line or "exited on signal" in line]
+    complaints = re.findall(r"^-{20,}\n(.+?)\n(?:-{20,})?$", log, re.DOTALL | re.MULTILINE)
+    return " ".join(next(iter(telling + complaints), "").split()).rstrip(".")
