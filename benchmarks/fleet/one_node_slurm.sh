@@ -3,7 +3,7 @@
 #
 #     sudo benchmarks/fleet/one_node_slurm.sh snakemake --profile workflow/profiles/slurm --cores 2 ...
 #
-# It needs Debian's slurmctld, slurmd, slurm-client and munge, and touches none of their settings.
+# It needs Debian's slurmctld, slurmd, slurm-client, munge and libpmix-dev, and touches none of their settings.
 set -eu
 PATH=$PATH:/usr/sbin:/sbin
 if [ $$ != 1 ]; then
