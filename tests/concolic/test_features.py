@@ -24,6 +24,7 @@ PLAIN = {
     "multi_solve": 0,
     "strings": False,
     "dictionary_tokens": False,
+    "checksums": False,
     "prefix_dag": False,
     "solver_component": "exact",
 }
@@ -66,6 +67,7 @@ def changed(inputs):
         ("longer_token", {}, {"strings": True}),
         ("inserted_needle", {}, {"strings": True}),
         ("token", {}, {"dictionary_tokens": True}),
+        ("sum_after_the_gate", {}, {"checksums": True}),
         ("wide_range", {}, {"solver_component": "diverse"}),
     ],
 )
@@ -73,6 +75,13 @@ def test_one_visit_wins_only_with_the_feature(engine, puzzle, off, on):
     for settings, expected in ((off, False), (on, True)):
         with engine(puzzle, **settings) as started:
             assert wins(started) == expected
+
+
+@pytest.mark.parametrize("checksums", [False, True])
+def test_a_failed_checksum_is_mended_in_every_input(engine, checksums):
+    with engine("failed_sum", checksums=checksums) as started:
+        assert wins(started)
+        assert wins(started) == checksums
 
 
 def test_the_half_flip(engine):

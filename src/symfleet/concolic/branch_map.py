@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from symfleet.concolic.jit import Record, Word, kernel, word
 from symfleet.concolic.layout import HIT_MAP_SIZE
+from symfleet.concolic.records import mapped_record
 from symfleet.concolic.results import BRANCH_MAP_KEYS
 from symfleet.concolic.words import mix
 
@@ -31,7 +32,7 @@ class BranchMap:
                 os.truncate(file.fileno(), BRANCH_MAP_KEYS)
                 memory = mmap.mmap(file.fileno(), BRANCH_MAP_KEYS)
         self.flags = np.frombuffer(memory, np.uint8)
-        self.news = np.zeros(1, _NEWS)[0]
+        self.news = mapped_record(_NEWS)
 
     def take_news(self) -> NDArray[np.uint32]:
         """The keys that this engine has added since the last call."""

@@ -7,6 +7,7 @@ context. Effort 1 takes each side once in each context of this input. Effort 2 t
 import numpy as np
 
 from symfleet.concolic.branch_map import claim, claim_try, key_of
+from symfleet.concolic.checksums import checksum_in
 from symfleet.concolic.evaluator import entry_of
 from symfleet.concolic.jit import ONE, Record, Word, integer, kernel, word
 from symfleet.concolic.layout import HIT_MAP_SIZE, EventKind
@@ -41,6 +42,13 @@ def _is_among(names: Record, name: np.uint32) -> bool:
 
 
 @kernel
+def _mends_a_checksum(path: Record, goal: Record) -> bool:
+    """Both sides of such a test are soon covered, but it hides something else in each input that fails it."""
+    field, _, passes = checksum_in(path, path.terms[goal.term])
+    return bool(path.mends_checksums and field and not passes) and not _tally(path, ~goal.side)
+
+
+@kernel
 def _is_wanted(
     path: Record, flags: Record, news: Record, effort: int, goal: Record, in_context: Word
 ) -> bool:
@@ -52,7 +60,7 @@ def _is_wanted(
         situation = key_of(mix(mix(goal.side, path.terms[goal.term].shape), before))
         if claim(flags, news, situation) and not wanted:
             goal.key, wanted = situation, claim_try(flags, news, goal.side, FRONTIER_TRIES)
-    if wanted:
+    if wanted or _mends_a_checksum(path, goal):
         return True
     goal.key = key_of(mix(in_context, path.serial + word(goal.position)))
     if effort == 1:

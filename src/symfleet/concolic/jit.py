@@ -5,6 +5,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 
 from symfleet.concolic.warm import KERNEL_CACHE
 
@@ -20,9 +21,16 @@ integer: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 ZERO, ONE, ALL = word(0), word(1), word(2**64 - 1)
 
 
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba's own first imports all that it needs to compile, a third of a worker's start-up."""
+        return self._load_overload(signature, context)
+
+
 def kernel(function: Function) -> Function:
     """Kernels allocate nothing, so they can do without reference counts."""
+    compiled = numba.njit(error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(function)
     users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(KERNEL_CACHE)
-    compiled = numba.njit(cache=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(function)
+    compiled._cache = _QuickCache(function)
     numba.config.CACHE_DIR = users_cache
     return cast(Function, compiled)

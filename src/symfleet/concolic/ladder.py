@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symfleet.concolic.branch_map import mark_covered
+from symfleet.concolic.checksums import Checksums
 from symfleet.concolic.goals import choose_goals
 from symfleet.concolic.layout import HIT_MAP_SIZE
 from symfleet.concolic.loader import load_path
@@ -78,6 +79,7 @@ class Ladder(NamedTuple):
     def climb(self, job: Job, order: Order = Order()) -> Climb:  # noqa: B008  (an Order is frozen)
         with timed(job.counters, "stage.load"):
             job.path["stretches"] = self.settings.strings
+            job.path["mends_checksums"] = self.settings.checksums
             load_path(job.path, job.trace, job.data)
         with timed(job.counters, "stage.choose"):
             postponed = self._choose(job, order)
@@ -88,13 +90,19 @@ class Ladder(NamedTuple):
             left = names[job.goals["status"] == Status.OPEN]
             # A visit that closed nothing would be repeated for ever.
             postponed = np.append(left, postponed) if len(left) < len(names) else postponed
-        solved = tuple(proposals)
+        return Climb(self._propose(job, proposals), asked, postponed.tobytes())
+
+    def _propose(self, job: Job, solved: list[Proposal]) -> list[Proposal]:
+        with timed(job.counters, "stage.checksums"):
+            checksums = Checksums(job.path)
+            proposals = list(checksums.repaired(solved))
         for source in self.sources:
             with timed(job.counters, f"source.{source.name}.time"):
-                made = list(source.propose(job, solved))
+                made = checksums.repaired(list(source.propose(job, solved)))
             job.counters[f"source.{source.name}.proposed"] += len(made)
             proposals += made
-        return Climb(proposals, asked, postponed.tobytes())
+        job.counters["checksums.repaired"] += checksums.repairs
+        return proposals
 
     def _choose(self, job: Job, order: Order) -> np.ndarray:
         """Returns the names of the goals that are left for a continuation."""

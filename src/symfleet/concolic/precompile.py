@@ -7,8 +7,11 @@ from collections import Counter
 import numpy as np
 
 from symfleet.concolic.branch_map import BranchMap
+from symfleet.concolic.checksums import learn_fields, repair
+from symfleet.concolic.jit import ZERO
 from symfleet.concolic.ladder import Ladder, usual_rungs
 from symfleet.concolic.operators import Op
+from symfleet.concolic.records import mapped_record
 from symfleet.concolic.rungs.rung import Job
 from symfleet.concolic.settings import EngineSettings
 from symfleet.concolic.sources.magic import in_a_loop, next_mismatch
@@ -18,7 +21,7 @@ from symfleet.concolic.workspace import new_workspace
 
 def precompile() -> None:
     """Sends the branch `byte == 1` down each rung by itself."""
-    trace = np.zeros(1, TRACE)[0]
+    trace = mapped_record(TRACE)
     nodes = [(Op.INPUT, 8, 0, 0, 0, 0, 0, 0), (Op.CONST, 8, 0, 0, 0, 0, 0, 1), (Op.EQ, 1, 0, 0, 1, 2, 0, 0)]
     trace["nodes"][1:4] = nodes
     trace["events"][0]["node"] = 3
@@ -39,6 +42,8 @@ def precompile() -> None:
         )
         Ladder(settings, [rung]).climb(job)
     job.matching_positions()
+    learn_fields(job.path)
+    repair(job.path, np.zeros((1, 2), np.int64), 0, ZERO)
     job.branches.claim_digest(0)
     in_a_loop(job.path, 0)
     next_mismatch(job.path, 0, 0)

@@ -51,6 +51,9 @@ class EngineSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw
     dictionary_tokens: Annotated[
         bool, about("Try the dictionary's tokens at solved offsets.", "SYMFLEET_DICTIONARY_TOKENS")
     ] = True
+    checksums: Annotated[
+        bool, about("Mend the checksums that an input fails, or that a change breaks.", "SYMFLEET_CHECKSUMS")
+    ] = True
     prefix_dag: Annotated[
         bool,
         about("Skip a branch that has already failed after the very same prefix.", "SYMFLEET_PREFIX_DAG"),

@@ -1,6 +1,5 @@
 """The shared memory that a program writes its trace to. Importing this does not import Numba."""
 
-import mmap
 import os
 from collections import Counter
 from typing import Any
@@ -17,6 +16,7 @@ from symfleet.concolic.layout import (
     NodeFlag,
     NoteKind,
 )
+from symfleet.concolic.records import mapped_record
 from symfleet.concolic.settings import WHOLE_INPUT
 
 
@@ -37,7 +37,7 @@ class SharedTrace:
     def __init__(self) -> None:
         self.fd = os.memfd_create("symfleet-trace")
         os.ftruncate(self.fd, TRACE.itemsize)
-        self.record = np.frombuffer(mmap.mmap(self.fd, TRACE.itemsize), TRACE)[0]
+        self.record = mapped_record(TRACE, self.fd)
         self.counts = self.record["counts"]
         self.hits = self.record["hits"]
 

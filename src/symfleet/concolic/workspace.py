@@ -4,12 +4,12 @@ Kernels take it as a single pointer. Pages that a path does not reach are never 
 """
 
 import enum
-import mmap
 
 import numpy as np
 
 from symfleet.concolic.jit import Record, Word, integer, kernel, word
 from symfleet.concolic.layout import HIT_MAP_SIZE, MAX_EVENTS, MAX_NODES, MAX_TABLE_ROWS
+from symfleet.concolic.records import mapped_record
 from symfleet.concolic.words import mix
 from symfleet.program import MAX_INPUT_BYTES
 
@@ -20,6 +20,7 @@ MANY = -1
 
 MAX_GOALS = 1 << 14
 MAX_CHANGES = 1 << 20
+MAX_CHECKSUMS = 256
 MAX_TASKS = 1 << 12
 MAX_CONE = 1 << 13
 MAX_SMALL_CONE = 160
@@ -66,7 +67,12 @@ TERM = _struct(
 )
 EVENT = _struct(("term", "i8"), ("site", "u4"), ("context", "u4"), ("kind", "i4"), ("next_on_byte", "i4"))
 # The values that the prefix allows a byte, and the events on that byte alone that have yet to be applied.
-BYTE = _struct(("allowed", "u8", 4), ("first_event", "i4"), ("pending_event", "i4"))
+BYTE = _struct(
+    ("allowed", "u8", 4),
+    ("first_event", "i4"),
+    ("pending_event", "i4"),
+    ("summed_until", "i8"),  # the position after the last checksum that covers it
+)
 GOAL = _struct(
     ("position", "i8"),
     ("term", "i8"),
@@ -101,6 +107,10 @@ WORKSPACE = _struct(
     ("varied", "i8"),  # whether to choose at random, where the nearest value would do
     ("stretches", "i8"),  # whether tokens may change their length
     ("samples_all", "i8"),
+    ("mends_checksums", "i8"),
+    ("checksum_count", "i8"),
+    ("checksums", "i8", MAX_CHECKSUMS),  # their positions
+    ("errand", GOAL),  # stands for a goal while a checksum is mended
     ("usual_action", "i8"),
     ("actions", "u1", HIT_MAP_SIZE),
     ("terms", TERM, MAX_NODES + 1),
@@ -129,9 +139,7 @@ WORKSPACE = _struct(
 
 
 def new_workspace(seed: int) -> Record:
-    # NumPy would ask for huge pages, and so touch far more than a small path needs.
-    memory = mmap.mmap(-1, WORKSPACE.itemsize, flags=mmap.MAP_PRIVATE)
-    path = np.frombuffer(memory, WORKSPACE)[0]
+    path = mapped_record(WORKSPACE)
     path["random"] = seed % 2**64
     return path
 

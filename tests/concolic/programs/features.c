@@ -25,3 +25,9 @@ PUZZLE(token) { if (in[4] == 'k') WIN_IF(a64l(in + 4) == a64l("keyword")); }
 PUZZLE(wide_range) { uint32_t x = word(in); if (x > 0xf0000000) { char text[16]; sprintf(text, "%u", x); WIN_IF(text[9] != '1' && text[9] != '5'); } }
 PUZZLE(two_gates) { if (word(in) == MAGIC) getpid(); if (word(in + 8) == MAGIC) getppid(); if (in[20] == 'x') getuid(); }
 PUZZLE(contradiction) { volatile uint32_t x = word(in); if (x < 0x40000000 && x == MAGIC) getpid(); if (in[9] == 'x') getuid(); }
+
+// The constants make the seed pass.
+APART static uint32_t sum(const char *text) { uint32_t value = 0; for (int i = 0; i < 32; i++) value = value * 33 ^ text[i]; return value; }
+APART static int sums_up(void) { return word(in + 40) == (sum(in + 8) ^ sum("01234567012345670123456701234567") ^ word("0123")); }
+PUZZLE(sum_after_the_gate) { if (word(in + 12) == MAGIC) point(); if (sums_up()) WIN_IF(score); }
+PUZZLE(failed_sum) { WIN_IF(word(in + 40) == sum(in + 8)); }
