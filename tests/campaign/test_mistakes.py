@@ -29,7 +29,7 @@ CRASH, HANG = (
             1,
             "focus cannot be 'all': it takes adaptive, density, equal, off",
         ),
-        ("explore", ["--set", "scheduler=best"], 1, "it takes fifo, newest, score"),
+        ("explore", ["--set", "scheduler=best"], 1, "it takes fifo, payoff, score"),
         ("hybrid", ["--np", "1"], 1, "np of at least 2"),
         ("hybrid", ["-x", "nowhere"], 1, "dictionary"),
         ("hybrid", ["--afl-folder", "nowhere"], 1, "afl-fuzz is not in"),

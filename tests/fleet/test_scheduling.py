@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from symfleet.corpus.lineage import Lineage
 from symfleet.corpus.records import Novelty, Traits
 from symfleet.fleet.focus import DRY_EXPLORATIONS, AdaptiveFocus, partition
-from symfleet.fleet.schedulers import Score, Seed
+from symfleet.fleet.schedulers import Payoff, Score, Seed
 
 PLAIN = Seed("digest", 10, Novelty.COUNTS, 0, False, Traits(100, 1.0), 1, 0.01)
 
@@ -28,6 +28,18 @@ PLAIN = Seed("digest", 10, Novelty.COUNTS, 0, False, Traits(100, 1.0), 1, 0.01)
 def test_every_term_of_the_score_counts(change, better):
     difference = Score().rank(dataclasses.replace(PLAIN, **change), 0) - Score().rank(PLAIN, 0)
     assert difference > 0 if better else difference < 0
+
+
+def test_payoff_prefers_new_edges_and_short_runs():
+    plain = dataclasses.replace(PLAIN, new_edges=2)
+    best_first = [
+        dataclasses.replace(plain, new_edges=9),
+        plain,
+        dataclasses.replace(plain, traits=Traits(100, 1.0, hits=10_000)),
+        dataclasses.replace(plain, new_edges=9, traits=Traits(50_000, 1.0)),
+        dataclasses.replace(plain, new_edges=0, new_counts=1),
+    ]
+    assert sorted(reversed(best_first), key=lambda seed: -Payoff().rank(seed, 0)) == best_first
 
 
 def test_ancestry_is_followed_through_instances_splices_and_content():

@@ -233,6 +233,7 @@ $defs:
           multi_solve: 1
           strings: true
           dictionary_tokens: true
+          checksums: true
           prefix_dag: true
           solver_component: learned
           focus_bytes: null
@@ -253,7 +254,7 @@ $defs:
           adaptive: true
           workers_per_master: 90
           max_items: null
-          scheduler: newest
+          scheduler: payoff
           deepening: false
           max_depth: 0
           focus: 'off'
@@ -317,6 +318,10 @@ $defs:
         default: true
       dictionary_tokens:
         description: Try the dictionary's tokens at solved offsets.
+        type: boolean
+        default: true
+      checksums:
+        description: Mend the checksums that an input fails, or that a change breaks.
         type: boolean
         default: true
       prefix_dag:
@@ -423,11 +428,11 @@ $defs:
         - type: 'null'
         default: null
       scheduler:
-        description: 'The order of inputs within an effort. `newest`: new edges first,
-          then the newest. `fifo`. `score`: by coverage, ancestry, recency, size,
-          rarity, yield and cost. Or a plugin''s name.'
+        description: 'The order of inputs within an effort. `payoff`: new coverage
+          for the expected time. `fifo`. `score`: by coverage, ancestry, recency,
+          size, rarity, yield and cost. Or a plugin''s name.'
         type: string
-        default: newest
+        default: payoff
       deepening:
         description: The deepest generation goes first, whatever the scheduler says.
         type: boolean

@@ -22,6 +22,8 @@ class Traits(msgspec.Struct, frozen=True, array_like=True, gc=False):
     size: int = 0
     rarity: float = 0.0
     """The higher, the fewer other inputs have its edges."""
+    hits: int = 0
+    """The sum of its hit counts, which says how long its run is without the noise of a clock."""
     distance: float | None = None
     """In directed mode, how near its run came to a target, if it was on the way to one."""
     reached: tuple[str, ...] = ()

@@ -35,11 +35,13 @@ class Appraiser:
         edges = counts.astype(np.bool_).nonzero()[0]
         self._inputs_by_edge[edges] += 1
         rarity = round(float((1 / self._inputs_by_edge[edges]).sum()), 2)
+        hits = int(counts[edges].sum())
         if self._compass is None:
-            return Traits(len(data), rarity)
+            return Traits(len(data), rarity, hits)
         approach = self._compass.measure(self._observe(data))
         reached = tuple(itertools.compress(self._compass.targets, approach.reached))
-        return Traits(len(data), rarity, approach.distance if approach.distance < math.inf else None, reached)
+        distance = approach.distance if approach.distance < math.inf else None
+        return Traits(len(data), rarity, hits, distance, reached)
 
     def changes(self, parent: bytes, data: bytes) -> tuple[str | None, list[int]]:
         """The text of the `.hints` file and the changed offsets, as far as the campaign wants them."""

@@ -131,11 +131,9 @@ class Ledger:
                 self._labels[digest] = f"src:{self.kept[kind]:06d}"
                 self.kept[kind] += 1
                 self.deepest = max(self.deepest, record.depth)
-                novelty = self._cover(record)
+                seed = self._cover(record, record.depth, concolic=True)
                 if kind == "queue" and digest:
-                    self.seeds[digest] = Seed(
-                        digest, len(self.seeds), novelty, record.depth, True, record.traits
-                    )
+                    self.seeds[digest] = seed
 
     def _apply_exploration(self, record: Explored) -> None:
         self._branches.add(record.branches)
@@ -153,19 +151,21 @@ class Ledger:
         is_seed = imported.source == SEED_SOURCE
         if record.outcome is Outcome.OK:
             self._calibrate(record.run_seconds)
-            novelty = min(self._cover(record), Novelty.EDGES if is_seed else Novelty.NOTHING)
-            self.seeds[record.digest] = Seed(
-                record.digest, len(self.seeds), novelty, 0, imported.concolic, record.traits
-            )
+            seed = self.seeds[record.digest] = self._cover(record, 0, concolic=imported.concolic)
+            seed.novelty = Novelty.EDGES if is_seed else seed.novelty
         elif is_seed:
             self.bad_seeds[imported.name] = record.outcome
 
-    def _cover(self, record: Surveyed | Kept) -> Novelty:
+    def _cover(self, record: Surveyed | Kept, generation: int, *, concolic: bool) -> Seed:
         for target in record.traits.reached:
             self.seconds_to_target.setdefault(target, round(record.seconds, 3))
         new, before = self._coverage.add(record.features), len(self.edges)
         self.edges |= edges_of(new)
-        return Novelty.EDGES if len(self.edges) > before else Novelty.COUNTS if new else Novelty.NOTHING
+        edges = len(self.edges) - before
+        novelty = Novelty.EDGES if edges else Novelty.COUNTS if new else Novelty.NOTHING
+        seed = Seed(record.digest, len(self.seeds), novelty, generation, concolic, record.traits)
+        seed.new_edges, seed.new_counts = edges, len(new) - edges
+        return seed
 
     def _calibrate(self, run_seconds: float) -> None:
         """As AFL++ does: five times the mean of the first inputs, and above the slowest of them."""

@@ -27,6 +27,9 @@ class Seed:
     finds: int = 0
     seconds: float = 0.0
     """With `finds`: the yield and the cost of its last exploration or, before the first, of its parent's."""
+    new_edges: int = 0
+    new_counts: int = 0
+    """With `new_edges`: what it added to the coverage map when it came."""
     effort: int = 0
     """The first that it has not had."""
     unfinished: set[tuple[int, bytes]] = field(default_factory=set)
@@ -51,11 +54,15 @@ class Fifo(Scheduler):
         return -seed.arrival
 
 
-class Newest(Scheduler):
-    name = "newest"
+class Payoff(Scheduler):
+    """New code brings new branches to flip, so what an input added predicts what a visit will."""
+
+    name = "payoff"
 
     def rank(self, seed: Seed, effort: int) -> float:
-        return seed.arrival - (seed.novelty << 40)
+        traits = seed.traits
+        expected_seconds = 3e-3 + 2e-6 * traits.size + 3e-7 * traits.hits
+        return (seed.new_edges + 0.1 * (seed.new_counts + traits.rarity)) / expected_seconds
 
 
 class Score(Scheduler):
@@ -75,7 +82,7 @@ class Score(Scheduler):
 
 
 def scheduler_named(name: str, plugins: Iterable[str]) -> Scheduler:
-    known: dict[str, Scheduler] = {each.name: each for each in (Fifo(), Newest(), Score())}
+    known: dict[str, Scheduler] = {each.name: each for each in (Fifo(), Payoff(), Score())}
     # A plugin may import Numba, so a master loads it only if it must.
     if name not in known:
         known |= {each.name: each for each in plugged_in("SCHEDULERS", plugins)}

@@ -29,11 +29,11 @@ class FleetSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_
     scheduler: Annotated[
         str,
         about(
-            "The order of inputs within an effort. `newest`: new edges first, then the newest. `fifo`. "
+            "The order of inputs within an effort. `payoff`: new coverage for the expected time. `fifo`. "
             "`score`: by coverage, ancestry, recency, size, rarity, yield and cost. Or a plugin's name.",
             "SYMFLEET_SCHEDULER",
         ),
-    ] = "newest"
+    ] = "payoff"
     deepening: Annotated[
         bool, about("The deepest generation goes first, whatever the scheduler says.", "SYMFLEET_DEEPENING")
     ] = False

@@ -25,7 +25,7 @@ from symfleet.concolic.workspace import Status
 
 # By effort: the seconds earned for each second that the rest of the engine spends, the size of a query in
 # terms, and how many queries all workers together may spend on one side of a branch.
-SHARE = (0.2, 0.5, 1.0)
+SHARE = (0.03, 0.15, 1.0)
 MAX_TERMS = (400, 1500, 6000)
 TRIES_PER_SIDE = (2, 4, 8)
 SAVED_QUERIES = 4

@@ -17,7 +17,7 @@ from symfleet.fleet.planner import Planner
 from symfleet.fleet.protocol import Envelope, Message
 from symfleet.fleet.roles import ROOT, assign_groups
 from symfleet.fleet.root import Goal, Root
-from symfleet.fleet.schedulers import Newest
+from symfleet.fleet.schedulers import Payoff
 from symfleet.fleet.settings import FleetSettings
 from symfleet.fleet.simulation.disk import Disk
 from symfleet.fleet.worker import Runner, Worker
@@ -68,7 +68,7 @@ class Cluster:
             frontier = Frontier(disk.lease if masters > 1 else None, revisits=conditions.revisits)
             crew = Crew(workers, frontier, conditions.patience, 0.0, conditions.history, Counter())
             if master == ROOT:
-                planner = Planner(FleetSettings(), Newest(), crew.counters)
+                planner = Planner(FleetSettings(), Payoff(), crew.counters)
                 self.root = self.masters[ROOT] = Root(
                     crew, list(groups)[1:], disk, goal, conditions.patience, planner
                 )
