@@ -21,6 +21,7 @@ import numpy as np
 
 from symfleet.concolic.hints import hints_between, hints_text
 from symfleet.concolic.layout import MAX_NODES
+from symfleet.concolic.memory_file import memory_file
 from symfleet.concolic.orders import Order
 from symfleet.concolic.results import BRANCH_MAP_KEYS, Candidate
 from symfleet.concolic.settings import EngineSettings, about
@@ -73,7 +74,7 @@ def _rewindable_stdin() -> BinaryIO:
     """Input is known by its offset, which a pipe or a terminal does not have."""
     if stat.S_ISREG(os.fstat(0).st_mode):
         return sys.stdin.buffer
-    copy = os.fdopen(os.memfd_create("stdin"), "w+b")
+    copy = os.fdopen(memory_file(b"stdin"), "w+b")
     copy.write(sys.stdin.buffer.read())
     copy.seek(0)
     return copy

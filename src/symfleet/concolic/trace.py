@@ -16,6 +16,7 @@ from symfleet.concolic.layout import (
     NodeFlag,
     NoteKind,
 )
+from symfleet.concolic.memory_file import memory_file
 from symfleet.concolic.records import mapped_record
 from symfleet.concolic.settings import WHOLE_INPUT
 
@@ -35,7 +36,7 @@ class SharedTrace:
     """The memory has no name, so it goes away with the last process that maps it."""
 
     def __init__(self) -> None:
-        self.fd = os.memfd_create("symfleet-trace")
+        self.fd = memory_file(b"symfleet-trace")
         os.ftruncate(self.fd, TRACE.itemsize)
         self.record = mapped_record(TRACE, self.fd)
         self.counts = self.record["counts"]
@@ -96,7 +97,7 @@ class SharedTrace:
                 "Name the input file with @@, or with SYMCC_INPUT_FILE when you run the program by hand"
             )
         return (
-            f"the program read nothing from {expected}. Check its arguments; "
+            f"the program read nothing from {expected}. Check its arguments, where @@ is the input file; "
             "if a library reads the input for it, build that with symfleet-cc too"
         )
 
