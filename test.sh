@@ -8,5 +8,6 @@ set -x
 ruff check
 ruff format --check
 mypy
+lint-imports --no-cache --no-logo
 snakefmt --check Snakefile workflow
 pytest "$@"
