@@ -8,6 +8,7 @@ from symfleet.errors import SymfleetError
 
 MAX_TOKEN_BYTES = 128
 """AFL++'s own limit."""
+MAX_FILE_BYTES = 16 << 20
 _ENTRY = re.compile(rb'\w*(?:@(\d+))?[\s=]*"((?:\\x[0-9a-fA-F]{2}|\\[\\"]|[^\\])+)"')
 _ESCAPE = re.compile(rb'\\x(..)|\\([\\"])')
 
@@ -16,7 +17,7 @@ def read_dictionary(path: Path) -> list[bytes]:
     """Its tokens, each once. As in AFL++, an entry `name@level` above level 0 is left out."""
     try:
         if path.is_dir():
-            tokens = [file.read_bytes() for file in sorted(path.iterdir()) if file.is_file()]
+            tokens = [_head(file, MAX_TOKEN_BYTES + 1) for file in sorted(path.iterdir()) if file.is_file()]
         else:
             tokens = _parse(path)
     except OSError as error:
@@ -24,9 +25,16 @@ def read_dictionary(path: Path) -> list[bytes]:
     return [token for token in dict.fromkeys(tokens) if 0 < len(token) <= MAX_TOKEN_BYTES]
 
 
+def _head(file: Path, size: int) -> bytes:
+    with file.open("rb") as stream:
+        return stream.read(size)
+
+
 def _parse(path: Path) -> list[bytes]:
+    if len(text := _head(path, MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
+        raise SymfleetError(f"the dictionary {path} is over {MAX_FILE_BYTES >> 20} MiB. Give a shorter one.")
     tokens = []
-    for number, line in enumerate(path.read_bytes().removeprefix(codecs.BOM_UTF8).splitlines(), 1):
+    for number, line in enumerate(text.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
         line = line.strip()
         if not line or line.startswith(b"#"):
             continue

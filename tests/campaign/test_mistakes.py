@@ -1,3 +1,4 @@
+import shutil
 import struct
 import subprocess
 import sys
@@ -30,6 +31,7 @@ CRASH, HANG = (
             "focus cannot be 'all': it takes adaptive, density, equal, off",
         ),
         ("explore", ["--set", "scheduler=best"], 1, "it takes fifo, payoff, score"),
+        ("explore", ["--set", "focus_bytes=9-3"], 1, "start <= end"),
         ("hybrid", ["--np", "1"], 1, "np of at least 2"),
         ("hybrid", ["-x", "nowhere"], 1, "dictionary"),
         ("hybrid", ["--afl-folder", "nowhere"], 1, "afl-fuzz is not in"),
@@ -38,6 +40,18 @@ CRASH, HANG = (
 def test_a_bad_option_is_named_before_anything_is_made(lab, verb, options, status, message):
     assert message in lab.run(lab.command(verb, "gates", *options), status)
     assert not lab.out.exists()
+
+
+def test_binaries_of_two_programs_are_refused(lab):
+    command = lab.command("hybrid", "gates", "--cmplog-binary", lab.built / "chains.afl")
+    assert "built from different sources: see chains.c and gates.c" in lab.run(command, 1)
+    assert not lab.out.exists()
+
+
+def test_a_hybrid_needs_an_afl_build_beside_the_program_or_by_name(lab, tmp_path):
+    shutil.copy(lab.built / "gates.symcc", tmp_path)
+    lab.built = tmp_path
+    assert "name the afl-clang-fast build" in lab.run(lab.command("hybrid", "gates", afl=False), 2)
 
 
 def test_np_above_the_cores_is_refused(lab):
@@ -60,7 +74,7 @@ def test_a_folder_of_something_else_is_left_alone(lab):
 def test_a_corrected_command_works_but_a_campaign_keeps_its_binaries(lab):
     swapped = [word.replace("chains.symcc", "chains.afl") for word in lab.command("explore", "chains")]
     assert "not built by symfleet-cc" in lab.run(swapped, 1)
-    assert "the engine has made no input" in lab.run(lab.command("explore", "chains", arguments=()))
+    assert "@@" in lab.run(lab.command("explore", "chains", arguments=())).split("has made no input: ")[1]
     lab.run(lab.command("explore", "chains", "--max-items", 5))
     assert lab.summary().stop_reason == "items"
     assert "on other binaries" in lab.run(lab.command("explore", "gates"), 1)

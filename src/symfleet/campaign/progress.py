@@ -110,6 +110,8 @@ class Progress:
 def _fleet_warnings(fleet: FleetStatus, counters: Counter[str]) -> list[str]:
     warnings = [f"skipped the seed {name[7:]!r}: it ends in a {how}" for name, how in fleet.bad_seeds.items()]
     warnings += (f"{text} ({counters[name]}x)" for name, text in _TROUBLES.items() if counters[name])
+    if counters["trace.overflows"]:
+        warnings.append("a trace was full, so the rest of its run was concrete. Smaller seeds avoid that")
     if fleet.silent_workers:
         warnings.append(f"the ranks {fleet.silent_workers} did not acknowledge the stop in time")
     silences = [name for name, _ in counters.most_common() if name.startswith("silence.")]
