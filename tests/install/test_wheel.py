@@ -74,6 +74,19 @@ def test_a_new_study_folder_plans_from_its_own_config(python, study):
     assert "results/quick/report.html" in planned
 
 
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["coverge"], "no study or rule 'coverge'; did you mean 'coverage'?"),
+        (["results/bin/pgn.afl"], "did you mean 'png'?"),
+        (["--config", "afl=3"], "Expected `str | null`, got `int` - at `$.afl`"),
+        (["--configfile", "config/quick.yaml", "faults"], "A study's name goes before --configfile"),
+    ],
+)
+def test_a_mistake_on_the_command_line_is_named(python, study, arguments, message):
+    assert message in python("-m", "symfleet", "run", *arguments, folder=study, status=1)
+
+
 def test_init_again_restores_what_is_missing_and_keeps_what_was_edited(python, study):
     (study / "config/config.yaml").write_text("mine")
     (study / "config/quick.yaml").unlink()

@@ -1,6 +1,5 @@
 """Finds targets by name, and the step that makes a path."""
 
-import difflib
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -15,6 +14,7 @@ from symfleet.build.symcc import Symcc
 from symfleet.build.target import TARGET_FILE, Options, load_target
 from symfleet.build.variants import ALL_VARIANTS
 from symfleet.errors import SymfleetError
+from symfleet.spelling import suggestion
 
 AFL_SOURCE = fetched_folder("aflplusplus", afl.PIN)
 _Step = TypeVar("_Step")
@@ -71,9 +71,7 @@ class Catalog:
 
     def _plan(self, name: str, options: Options, external: bool = False) -> Build:
         if name not in self._folders:
-            nearest = difflib.get_close_matches(name, self.names, n=1)
-            hint = f"did you mean {nearest[0]!r}?" if nearest else f"there are {', '.join(self.names)}"
-            raise SymfleetError(f"there is no targets/{name}/{TARGET_FILE}; {hint}")
+            raise SymfleetError(f"there is no targets/{name}/{TARGET_FILE}; {suggestion(name, self.names)}")
         key = digest_of(name, options, external)
         if key not in self._planned:
             target = load_target(self._folders[name], options)

@@ -7,6 +7,7 @@ import msgspec
 
 from symfleet.errors import SymfleetError
 from symfleet.program import INPUT_MARK
+from symfleet.spelling import with_suggestion
 
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.+-]*"
 
@@ -101,4 +102,4 @@ def validate(document: Document, kind: type[_T], file: Path) -> _T:
     try:
         return msgspec.convert(document, kind)
     except msgspec.ValidationError as error:
-        raise SymfleetError(f"{file}: {error}. The format is in docs/targets.md.") from error
+        raise SymfleetError(f"{file}: {with_suggestion(error, kind)} See docs/adding-a-target.md.") from error

@@ -30,9 +30,13 @@ def run(context: typer.Context) -> None:
     symfleet run results/bin/png.symcc            # build one file
     symfleet run figures                          # redraw from the stored tables
     """
+    from symfleet.study.config_files import check_config_file, named_configs
     from symfleet.study.folder import QUICK_STUDY, is_study_folder, snakemake_command
 
     if not is_study_folder(Path()):
         raise SymfleetError(f"{Path.cwd()} is no study folder. Go to one, or make it one: symfleet init .")
-    command = snakemake_command(context.args or QUICK_STUDY)
+    arguments = context.args or QUICK_STUDY
+    for file in (*Path().glob("config/config.yaml"), *named_configs(arguments)):
+        check_config_file(file)
+    command = snakemake_command(arguments)
     os.execv(command[0], command)
