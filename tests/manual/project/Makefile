@@ -1,0 +1,2 @@
+reader: reader.c
+	$(CC) reader.c -o reader
