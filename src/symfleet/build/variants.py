@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from symfleet import compiler
 from symfleet.build.afl import Afl
 from symfleet.build.digest import content_digest, digest_of, source_files
 from symfleet.build.symcc import Symcc
 from symfleet.compiler.header import header_text
-from symfleet.compiler.llvm import llvm_tool
-from symfleet.compiler.native import NATIVE
+from symfleet.compiler.llvm import LLVM_VERSION, llvm_tool
+from symfleet.compiler.native import NATIVE, PACKAGE
 from symfleet.errors import SymfleetError
 
 VARIANTS = ("symcc", "afl", "cmplog", "coverage")
@@ -111,6 +110,7 @@ def engine_digests() -> EngineDigests:
     models = {
         head for file in source_files(runtime / "models") for head in _MODEL_HEAD.findall(file.read_text())
     }
-    folders = (NATIVE / "pass", runtime / "include", Path(compiler.__file__).parent)
-    compiling = digest_of([content_digest(folder) for folder in folders], header_text(), sorted(models))
+    flags = (PACKAGE / "compiler" / name for name in ("builders.py", "native.py", "wrapper.py"))
+    sources = [content_digest(path) for path in (NATIVE / "pass", runtime / "include", *flags)]
+    compiling = digest_of(LLVM_VERSION, sources, header_text(), sorted(models))
     return EngineDigests(compiling, content_digest(runtime))
