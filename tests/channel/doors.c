@@ -38,7 +38,7 @@ __attribute__((optnone, noinline)) static void parse(const uint8_t *data, size_t
     for (int i = 16; i < SIZE; i++) any |= data[i];
     if (any & 0x80) OPEN("inner");
   }
-  if (!memcmp(data + 24, "xopen", 5)) OPEN("compared");
+  if (!memcmp(data + 24, "xope", 4)) OPEN("compared");
 }
 
 __AFL_FUZZ_INIT();
@@ -53,7 +53,8 @@ int main(int argc, char **argv) {
   int pace = getenv("PACE") ? atoi(getenv("PACE")) : 0;
   __AFL_INIT();
   const uint8_t *shared = __AFL_FUZZ_TESTCASE_BUF;
-  while (__AFL_LOOP(1000000)) {
+  // The first run of a persistent process has other edges, which keeps AFL++ from trimming its seed.
+  while (__AFL_LOOP(pace ? 1 : 1000000)) {
     if (pace) usleep(pace);
     parse(shared, __AFL_FUZZ_TESTCASE_LEN);
   }

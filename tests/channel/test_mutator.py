@@ -61,31 +61,27 @@ def test_without_the_channel_there_is_no_sender_and_no_mutator(bench):
     assert not off.counters
 
 
-def test_finds_arrive_during_cmplog_and_spoil_nothing(bench):
+def test_finds_arrive_during_a_long_cmplog_stage(bench):
     on = bench(pinned_havoc=False)
     on.seed.write_bytes(seed := b"seed" + bytes(range(1, 200)))
-    send_keys(on, range(40))
-    afl = on.start("-c", on.doors / "cmplog", PACE="3000", AFL_DISABLE_TRIM="1")
-    on.wait_for(lambda: imported(on) == 40)
+    send_keys(on, numbers := range(0, KEYS, 43))
+    afl = on.start("-c", on.doors / "cmplog", PACE="30000", AFL_DISABLE_TRIM="1")
+    on.wait_for(lambda: imported(on) == len(numbers))
     on.stop(afl)
     assert on.counters["channel.delivered_outside_havoc"] > 1
-    assert copies(on) == {number: key(number) for number in range(40)}
+    assert copies(on) == {number: key(number) for number in numbers}
     assert on.entries()[0].read_bytes() == seed
     assert on.stats()["stability"] == "100.00%"
 
 
-def test_trimmed_entries_keep_their_own_content(bench):
+def test_overdue_finds_leave_trimming_alone(bench):
     on = bench(pinned_havoc=False)
-    send_keys(on, range(1, 9))
-    afl = on.start(PACE="200")
-
-    def send_more_until_some_are_trimmed():
-        send_keys(on, [0])
-        return sum(data != key(number) for number, data in copies(on).items()) >= 2
-
-    on.wait_for(send_more_until_some_are_trimmed)
+    on.seed.write_bytes(b"seed".ljust(2000, b"x"))
+    send_keys(on, range(3))
+    afl = on.start(PACE="30000")
+    on.wait_for(lambda: imported(on) == 3)
     on.stop(afl)
-    assert {number: data[:8] for number, data in copies(on).items()} == {n: key(n)[:8] for n in range(9)}
+    assert on.entries()[0].read_bytes() == b"seed".ljust(32, b"x")
 
 
 def test_a_full_or_damaged_log_is_left_behind(bench, monkeypatch):
@@ -101,6 +97,13 @@ def test_a_full_or_damaged_log_is_left_behind(bench, monkeypatch):
     assert not (on.folder / "channel" / log.ENGINE_LOG).stat().st_size
     send_keys(on, [2])
     on.wait_for(lambda: imported(on) == 3)
+
+
+def test_an_instance_with_mopt_takes_finds_too(bench):
+    on = bench()
+    send_keys(on, range(9))
+    on.start("-L", -1)
+    on.wait_for(lambda: imported(on) == 9)
 
 
 def test_an_instance_shares_its_own_finds(bench):
@@ -136,12 +139,14 @@ def test_pinned_havoc_builds_on_a_find_before_afl_has_chosen_it(bench):
     for pinned in (True, False):
         one = bench(pinned_havoc=pinned)
         one.hub.sender("symcc01", hints=False).send(0, OUTER, range(12, 16))
-        one.run(5000, AFL_DISABLE_TRIM="1")
+        afl = one.start(AFL_DISABLE_TRIM="1")
+        one.wait_for(lambda one=one: "inner" in one.opened())
+        one.stop(afl)
         receipts = Receipts(one.instance())
         [copy] = (path for path in one.entries() if field(receipts.true_name(path.name), "sync"))
-        [inner] = (path for path in one.entries() if "inner" in one.opened_by(path))
-        assert field(receipts.true_name(inner.name), "src")[:6] == copy.name[3:9]
-        assert (receipts.true_name(inner.name) != inner.name) == pinned
+        inner = [path for path in one.entries() if "inner" in one.opened_by(path)]
+        credited = [name for path in inner if (name := receipts.true_name(path.name)) != path.name]
+        assert [field(name, "src") for name in credited] == [copy.name[3:9]] * pinned
         assert (one.counters["pinned_havoc.finds"] > 0) == pinned
         # Its budget ends when it stops finding.
         assert one.counters["pinned_havoc.runs"] <= 512 * (1 + one.counters["pinned_havoc.finds"])

@@ -148,6 +148,7 @@ def attach(
     """Join an AFL++ that is already running.
 
     \b
+    export AFL_CUSTOM_MUTATOR_LIBRARY=$(symfleet mutator)    # optional: finds arrive at once
     afl-fuzz -M fuzzer01 -i seeds -o out -- ./parser.afl @@
     symfleet attach -o out -a fuzzer01 -n symcc01 -- ./parser.symcc @@
     """

@@ -23,7 +23,6 @@ typedef struct {
 
 typedef struct {
   const char *name;
-  uint64_t patience; // How many milliseconds its finds wait for a havoc stage.
   int file;
   off_t position;
   uint64_t caught_up; // When it last had nothing more to read.

@@ -12,6 +12,8 @@
 #include "yield.h"
 
 enum { SAVE_MILLISECONDS = 200 };
+// A run that CmpLog loses can cost it a comparison, so finds first wait this long for havoc.
+enum { PATIENCE_MILLISECONDS = 500 };
 static const float MOST_PINNED_SHARE = 0.5f, MOST_HINTED_SHARE = 0.125f;
 
 typedef enum { OTHER, HAVOC, HINTED, PINNED, DELIVERY } RunKind;
@@ -19,8 +21,8 @@ typedef enum { OTHER, HAVOC, HINTED, PINNED, DELIVERY } RunKind;
 static char channel[PATH_MAX], instance[PATH_MAX];
 static const char *own_name; // Empty if this instance keeps its finds to itself.
 static bool saves_replacements, is_only_mutator;
-static Log engine_log = {.name = "engine", .patience = 50, .file = -1};
-static Log peer_log = {.name = "peers", .patience = 500, .file = -1};
+static Log engine_log = {.name = "engine", .file = -1};
+static Log peer_log = {.name = "peers", .file = -1};
 static Openings openings;
 static Yield yields[DELIVERY];
 static uint64_t saved_at;
@@ -49,6 +51,7 @@ void afl_custom_deinit(void *afl) {
 uint8_t afl_custom_queue_get(void *afl, const char *path) {
   if (!instance[0]) {
     snprintf(instance, sizeof instance, "%.*s", (int)(strrchr(path, '/') - path - strlen("/queue")), path);
+    engine_log.caught_up = milliseconds();
     // `symfleet attach` leaves a link here.
     if (!channel[0])
       snprintf(channel, sizeof channel, "%s/.channel", instance);
@@ -97,14 +100,7 @@ size_t afl_custom_havoc_mutation(void *afl, uint8_t *data, size_t size, uint8_t 
   return replace ? draft.size : 0;
 }
 
-static Log *log_with_find(uint64_t now, bool only_overdue) {
-  Log *logs[] = {&engine_log, &peer_log};
-  for (int i = 0; i < 2; i++)
-    if (log_poll(logs[i], channel, own_name, now) &&
-        (!only_overdue || now - logs[i]->caught_up >= logs[i]->patience))
-      return logs[i];
-  return NULL;
-}
+static bool has_find(Log *log, uint64_t now) { return log_poll(log, channel, own_name, now); }
 
 static const Bytes *deliver(Log *log) {
   const Header *header = &log->next.header;
@@ -120,7 +116,7 @@ static const Bytes *deliver(Log *log) {
 }
 
 static const Bytes *replace_in_havoc(const uint8_t *data, size_t size, uint64_t now) {
-  Log *log = log_with_find(now, false);
+  Log *log = has_find(&engine_log, now) ? &engine_log : has_find(&peer_log, now) ? &peer_log : NULL;
   if (log && last_run == HAVOC)
     return deliver(log);
   count_run(&yields[last_run]);
@@ -132,15 +128,17 @@ static const Bytes *replace_elsewhere(const uint8_t *data, size_t size, uint64_t
     repair_buffers(&openings, &draft, data, size);
     return &draft;
   }
+  bool overdue = has_find(&engine_log, now) && now - engine_log.caught_up >= PATIENCE_MILLISECONDS;
   // Another mutator's replacements would swap the buffers too.
-  Log *log = is_only_mutator && !openings.displaced ? log_with_find(now, true) : NULL;
-  if (!log)
+  if (!overdue || !is_only_mutator || openings.displaced) {
     openings.watched = NULL;
-  if (!log || !is_opening(&openings, data, size))
+    return NULL;
+  }
+  if (!is_opening(&openings, data, size))
     return NULL;
   openings.displaced = data;
-  counters[OUTSIDE_HAVOC] += log == &engine_log;
-  return deliver(log);
+  counters[OUTSIDE_HAVOC]++;
+  return deliver(&engine_log);
 }
 
 // Called before every run of the target.
