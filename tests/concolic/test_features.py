@@ -25,6 +25,7 @@ PLAIN = {
     "strings": False,
     "dictionary_tokens": False,
     "checksums": False,
+    "fragments": False,
     "prefix_dag": False,
     "solver_component": "exact",
 }
@@ -82,6 +83,14 @@ def test_a_failed_checksum_is_mended_in_every_input(engine, checksums):
     with engine("failed_sum", checksums=checksums) as started:
         assert wins(started)
         assert wins(started) == checksums
+
+
+@pytest.mark.parametrize("fragments", [False, True])
+def test_records_of_two_inputs_are_combined(engine, fragments):
+    with engine("two_records", fragments=fragments) as started:
+        made(started, data=b"Akey;" * 2)
+        inputs = {data for _ in range(4) for data in made(started, data=b"Bvalue;" * 2, effort=2)}
+        assert any(started.observe(data, 5)[0] is Outcome.CRASH for data in inputs) == fragments
 
 
 def test_the_half_flip(engine):

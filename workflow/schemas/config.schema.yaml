@@ -233,6 +233,7 @@ $defs:
           multi_solve: 1
           strings: true
           dictionary_tokens: true
+          fragments: true
           checksums: true
           prefix_dag: true
           solver_component: learned
@@ -318,6 +319,11 @@ $defs:
         default: true
       dictionary_tokens:
         description: Try the dictionary's tokens at solved offsets.
+        type: boolean
+        default: true
+      fragments:
+        description: Swap stretches between inputs where the parser is in the same
+          state.
         type: boolean
         default: true
       checksums:

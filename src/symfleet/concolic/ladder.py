@@ -25,6 +25,7 @@ from symfleet.concolic.rungs.rung import Job, Rung
 from symfleet.concolic.rungs.search import SearchRung
 from symfleet.concolic.rungs.smt import SmtRung
 from symfleet.concolic.settings import EngineSettings
+from symfleet.concolic.sources.fragments import FragmentSource
 from symfleet.concolic.sources.joint import JointSource
 from symfleet.concolic.sources.magic import MagicSource
 from symfleet.concolic.sources.source import Source
@@ -51,6 +52,8 @@ def usual_sources(
         sources.append(StringSource())
     if settings.dictionary_tokens and tokens:
         sources.append(TokenSource(tokens, seed))
+    if settings.fragments and tracer:
+        sources.append(FragmentSource(seed))
     if settings.multi_solve:
         sources.append(JointSource(settings.multi_solve))
     if settings.multi_solve in (1, 2) and tracer:

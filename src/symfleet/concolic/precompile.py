@@ -14,6 +14,7 @@ from symfleet.concolic.operators import Op
 from symfleet.concolic.records import mapped_record
 from symfleet.concolic.rungs.rung import Job
 from symfleet.concolic.settings import EngineSettings
+from symfleet.concolic.sources.fragments import find_places
 from symfleet.concolic.sources.magic import in_a_loop, next_mismatch
 from symfleet.concolic.trace import TRACE
 from symfleet.concolic.workspace import new_workspace
@@ -42,6 +43,7 @@ def precompile() -> None:
         )
         Ladder(settings, [rung]).climb(job)
     job.matching_positions()
+    find_places(job.path, np.zeros((1, 2), np.int64))
     learn_fields(job.path)
     repair(job.path, np.zeros((1, 2), np.int64), 0, ZERO)
     job.branches.claim_digest(0)

@@ -51,6 +51,10 @@ class EngineSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw
     dictionary_tokens: Annotated[
         bool, about("Try the dictionary's tokens at solved offsets.", "SYMFLEET_DICTIONARY_TOKENS")
     ] = True
+    fragments: Annotated[
+        bool,
+        about("Swap stretches between inputs where the parser is in the same state.", "SYMFLEET_FRAGMENTS"),
+    ] = True
     checksums: Annotated[
         bool, about("Mend the checksums that an input fails, or that a change breaks.", "SYMFLEET_CHECKSUMS")
     ] = True

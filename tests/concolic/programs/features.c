@@ -31,3 +31,14 @@ APART static uint32_t sum(const char *text) { uint32_t value = 0; for (int i = 0
 APART static int sums_up(void) { return word(in + 40) == (sum(in + 8) ^ sum("01234567012345670123456701234567") ^ word("0123")); }
 PUZZLE(sum_after_the_gate) { if (word(in + 12) == MAGIC) point(); if (sums_up()) WIN_IF(score); }
 PUZZLE(failed_sum) { WIN_IF(word(in + 40) == sum(in + 8)); }
+
+// A list of records, each a letter and a text up to a semicolon. The texts are hidden from the solver.
+PUZZLE(two_records) {
+  int key = 0, value = 0;
+  for (char *at = in; *at >= 'A'; at++) {
+    char *text = ++at;
+    while (*at > ';') at++;
+    key |= a64l(text) == a64l("key"), value |= a64l(text) == a64l("value");
+  }
+  WIN_IF(key && value);
+}
