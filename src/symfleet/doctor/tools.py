@@ -22,7 +22,9 @@ from symfleet.program import Program
 _LLVM_PACKAGES = "clang-N llvm-N llvm-N-dev libclang-rt-N-dev".replace("N", str(LLVM_VERSION))
 _LLVM_TOOLS = ("clang", "clang++", "llvm-cov", "llvm-nm", "llvm-objdump", "llvm-profdata", "llvm-symbolizer")
 _PROGRAMS = ("autoconf", "automake", "bzip2", "cmake", "make", "patch", "tar", "unzip")
-_PACKAGE_OF = {"ar": "binutils", "tclsh": "tcl", "xz": "xz-utils"} | {name: name for name in _PROGRAMS}
+_PACKAGE_OF = {"ar": "binutils", "libtoolize": "libtool", "tclsh": "tcl", "xz": "xz-utils"} | {
+    name: name for name in _PROGRAMS
+}
 _OLDEST_AFL = (4, 20)
 _GET_AFL = f"symfleet build SOURCE, or in a study folder: symfleet run {afl.FOLDER}/afl-fuzz"
 _BRANCHING = "#include <stdio.h>\nint main(void) { if (getchar() == 'x') puts(\"x\"); }"
