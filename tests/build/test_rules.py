@@ -34,6 +34,12 @@ def test_an_edit_to_a_harness_relinks_that_target_alone(study):
     assert sorted(planned) == [PAIRS_CHECK, *binaries]
 
 
+def test_a_run_that_installs_afl_again_goes_on_to_its_goal(study):
+    planned = study.snakemake("--dry-run", PAIRS_CHECK, "--forcerun", "install_afl").stdout
+    assert f"output: {PAIRS_CHECK}" in planned
+    assert "compile_package" not in planned
+
+
 def test_the_table_has_a_row_of_measurements(study):
     run = study.snakemake("results/bin/descriptions/pairs.json")
     assert run.returncode == 0, run.stdout

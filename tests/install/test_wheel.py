@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from symfleet.build.catalog import AFL_SOURCE
+
 ROOT = Path(__file__).parents[2]
 ONE_TARGET = ("--configfile", "config/quick.yaml", "--config", "targets=png", "rounds=1")
 
@@ -85,6 +87,14 @@ def test_a_new_study_folder_plans_from_its_own_config(python, study):
 )
 def test_a_mistake_on_the_command_line_is_named(python, study, arguments, message):
     assert message in python("-m", "symfleet", "run", *arguments, folder=study, status=1)
+
+
+def test_what_an_earlier_installation_fetched_is_kept_and_built_on(python, study):
+    (study / AFL_SOURCE).mkdir(parents=True)
+    (study / AFL_SOURCE / ".snakemake_timestamp").touch()
+    os.utime(study / AFL_SOURCE / ".snakemake_timestamp", (1, 1))
+    planned = python("-m", "symfleet", "run", "-n", "results/tools/afl/afl-fuzz", folder=study)
+    assert re.findall(r"^\w*rule (\w+):", planned, re.MULTILINE) == ["install_afl"]
 
 
 def test_init_again_restores_what_is_missing_and_keeps_what_was_edited(python, study):

@@ -28,7 +28,7 @@ def settled(*paths):
 
 
 def compiler_of(wildcards):
-    return settled(afl.FOLDER / "afl-clang-fast") if Variant(wildcards.variant, CATALOG.afl).uses_afl else []
+    return [afl.FOLDER / "afl-clang-fast"] if Variant(wildcards.variant, CATALOG.afl).uses_afl else []
 
 
 @build_log.explained()

@@ -20,7 +20,7 @@ rule configure_package:
 rule compile_package:
     input:
         lambda wildcards: settled(planned_compilation(wildcards).base.folder),
-        compiler_of,
+        lambda wildcards: settled(*compiler_of(wildcards)),
     output:
         directory("results/packages/{package}/{variant}-{key}"),
     log:
@@ -42,6 +42,7 @@ rule link_binary:
             *(tree.folder for tree in planned_build(wildcards).compiled(wildcards.variant))
         ),
         lambda wildcards: planned_build(wildcards).target.own_files,
+        # Not settled: a run that installs another AFL++ must go on from there.
         compiler_of,
     output:
         "results/{place}/{target}.{variant}",
