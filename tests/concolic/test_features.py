@@ -93,6 +93,14 @@ def test_records_of_two_inputs_are_combined(engine, fragments):
         assert any(started.observe(data, 5)[0] is Outcome.CRASH for data in inputs) == fragments
 
 
+def test_a_magic_string_is_not_followed_past_the_time_out(engine):
+    with engine("magic_then_hang", multi_solve=1) as started:
+        exploration = started.explore(SEED, seconds=0.6)
+        assert exploration.outcome is Outcome.HANG
+        assert list(exploration.candidates)
+        assert not exploration.counters["source.magic.runs"]
+
+
 def test_the_half_flip(engine):
     with engine("magic_loop", multi_solve=1) as started:
         assert SEED[:3] + b"correc" + SEED[9:] in made(started)

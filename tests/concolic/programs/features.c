@@ -4,6 +4,7 @@
 // Compares in a loop that stops at the first mismatch, as most hand-written parsers do.
 APART static int same(const char *a, const char *b, int count) { while (count && *a == *b) a++, b++, count--; return !count; }
 PUZZLE(magic_loop) { WIN_IF(same(in + 3, "correct horse", 13)); }
+PUZZLE(magic_then_hang) { WIN_IF(same(in + 3, "correct horse", 13)); pause(); }
 PUZZLE(magic_chain) { volatile char *b = in; WIN_IF(b[0] == 'u' && b[1] == 's' && b[2] == 't' && b[3] == 'a' && b[4] == 'r'); }
 
 // No comparison hides the next, but only all of them together win. The count is hidden from the solver.

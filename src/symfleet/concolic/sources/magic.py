@@ -105,7 +105,7 @@ class MagicSource:
 
     def _follow(self, job: Job, site: int, first: tuple[int, int]) -> list[tuple[int, int]]:
         changes, start = [first], first[0]
-        while len(changes) < MAX_LENGTH:
+        while len(changes) < MAX_LENGTH and time.monotonic() + job.run_limit < job.deadline:
             data = Proposal(self.name, changes).applied_to(job.data).data
             self._tracer.run(data, job.run_limit, focus=range(start, start + MAX_LENGTH))
             job.counters["source.magic.runs"] += 1
