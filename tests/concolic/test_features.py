@@ -15,7 +15,7 @@ from symfleet.concolic.portfolio import Portfolio
 from symfleet.concolic.settings import EngineSettings
 from symfleet.dictionary import read_dictionary
 from symfleet.errors import SymfleetError
-from symfleet.program import Outcome, Program
+from symfleet.program import MAX_INPUT_BYTES, Outcome, Program
 from symfleet.variables import with_environment
 
 SEED = b"abcd end" + b"01234567" * 30
@@ -99,6 +99,11 @@ def test_a_magic_string_is_not_followed_past_the_time_out(engine):
         assert exploration.outcome is Outcome.HANG
         assert list(exploration.candidates)
         assert not exploration.counters["source.magic.runs"]
+
+
+def test_a_scan_of_the_largest_input_leaves_room_for_later_branches(engine):
+    with engine("scan_then_gate") as started:
+        assert any(data.endswith(MAGIC) for data in made(started, data=b"0" * MAX_INPUT_BYTES))
 
 
 def test_the_half_flip(engine):

@@ -23,6 +23,8 @@ def configure(tree: ConfiguredTree, log: Log) -> None:
         unpack(fetched_archive(tree.fetched) if tree.fetched else Path(str(package.source)), shop.tree, log)
         if package.system == "cmake":
             settings = ("--fresh", "-G", "Unix Makefiles", "-DBUILD_SHARED_LIBS=OFF", *package.configure)
+            # CMake 4 otherwise refuses a project that asks for an old version.
+            settings = ("-DCMAKE_POLICY_VERSION_MINIMUM=3.5", *settings)
             shop.run(["cmake", "-S", ".", "-B", _CMAKE_FOLDER, *settings])
         elif package.system == "autotools":
             if not (shop.tree / "configure").exists():

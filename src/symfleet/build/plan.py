@@ -13,7 +13,7 @@ from symfleet.build.digest import RESULTS, content_digest, digest_of, files_dige
 from symfleet.build.recipe import Package, Pin
 from symfleet.build.symcc import Symcc
 from symfleet.build.target import Target
-from symfleet.build.variants import ALL_VARIANTS, PLAIN, VARIANTS, Variant
+from symfleet.build.variants import ALL_VARIANTS, PLAIN, UNINSTRUMENTED, VARIANTS, Variant
 
 # Raise this when a change to the build steps changes what they make from the same inputs.
 _STEPS_VERSION = 1
@@ -79,7 +79,7 @@ class Build:
 
     @cached_property
     def _variants(self) -> dict[str, Variant]:
-        return {name: Variant(name, self.afl, self.symcc) for name in ALL_VARIANTS}
+        return {name: Variant(name, self.afl, self.symcc) for name in (*ALL_VARIANTS, UNINSTRUMENTED)}
 
     @property
     def label(self) -> str:

@@ -20,6 +20,8 @@ ALL_VARIANTS = (*VARIANTS, "laf")
 """`laf` splits comparisons into bytes. It is built only when asked for, and is not checked."""
 PLAIN = "plain"
 """The compiler without instrumentation, which configures a tree for all variants."""
+UNINSTRUMENTED = "native"
+"""What benchmarks measure instrumentation against."""
 
 DRIVER_FOLDER = NATIVE / "driver"
 # Macros define the models. This is the use of one, up to the parameters of the function that it names.
@@ -30,7 +32,7 @@ _COMMON_FLAGS = ("-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION=1", "-Qunused-argum
 _FUZZING_FLAGS = ("-O2", "-gline-tables-only")
 _FLAGS = {
     PLAIN: (),
-    "native": _FUZZING_FLAGS,  # what benchmarks measure instrumentation against
+    UNINSTRUMENTED: _FUZZING_FLAGS,
     "symcc": _FUZZING_FLAGS,
     "afl": _FUZZING_FLAGS,
     "cmplog": _FUZZING_FLAGS,

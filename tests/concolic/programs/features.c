@@ -43,3 +43,10 @@ PUZZLE(two_records) {
   }
   WIN_IF(key && value);
 }
+
+READER(scan_then_gate) {
+  static char all[1 << 20];
+  size_t count = fread(all, 1, sizeof all, fopen(path, "rb"));
+  for (size_t i = 0; i < count; i++) if (all[i] == '\n') point();
+  WIN_IF(word(all + count - 4) == MAGIC);
+}

@@ -99,6 +99,9 @@ inline uint32_t label_of_byte(uint8_t mark, uint32_t label) {
     return node;
   if (offset < trace->limits.focus_start || offset >= trace->limits.focus_end)
     return 0;
+  // A hot loop over a large input must leave room for what follows it.
+  if (activity.backed_off && trace->counts.nodes > trace->limits.nodes / 2)
+    return 0;
   return node = append_node({uint8_t(Op::INPUT), 8, 0, HAS_BYTES, 0, offset, 0, label & 0xff});
 }
 
