@@ -94,6 +94,13 @@ def test_partitions_and_continuations_are_further_items(lab, explore, kind):
     assert counters["orders.continued"] > 0
 
 
+def test_a_partition_stays_within_the_users_focus(lab, explore):
+    lab.environment["CHAINS"] = "1"
+    counters = explore("focus=equal", "focus_bytes=0-15", "multi_solve=0", "strings=off", np=2).counters
+    assert lab.prints("chains", lab.entries()) == {"link 0", "link 1", "link 2"}
+    assert counters["focus.partitioned"] > 0 < counters["focus.concrete_bytes"]
+
+
 def test_the_documented_plugin(lab, explore, tmp_path):
     plugin = tmp_path / "mine.py"
     plugin.write_text(re.search(r"```python\n(.*?)```", (DOCS / "extending.md").read_text(), re.DOTALL)[1])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from symfleet.corpus.lineage import Lineage
 from symfleet.corpus.records import Novelty, Traits
-from symfleet.fleet.focus import DRY_EXPLORATIONS, AdaptiveFocus, partition
+from symfleet.fleet.focus import DRY_EXPLORATIONS, AdaptiveFocus, partition, within
 from symfleet.fleet.schedulers import Payoff, Score, Seed
 
 PLAIN = Seed("digest", 10, Novelty.COUNTS, 0, False, Traits(100, 1.0), 1, 0.01)
@@ -39,7 +39,7 @@ def test_payoff_prefers_new_edges_and_short_runs():
         dataclasses.replace(plain, new_edges=9, traits=Traits(50_000, 1.0)),
         dataclasses.replace(plain, new_edges=0, new_counts=1),
     ]
-    assert sorted(reversed(best_first), key=lambda seed: -Payoff().rank(seed, 0)) == best_first
+    assert sorted(best_first[::-1], key=lambda seed: -Payoff().rank(seed, 0)) == best_first
 
 
 def test_ancestry_is_followed_through_instances_splices_and_content():
@@ -71,10 +71,18 @@ def test_focus_narrows_once_five_offsets_have_paid_and_widens_when_dry():
     assert focus.observe([105]) == (68, 143)
 
 
-@given(st.lists(st.integers(0, 9), min_size=1), st.integers(1, 16))
-def test_a_partition_covers_every_byte_once_in_even_parts(weights, parts):
-    spans = partition(weights, parts)
-    assert [offset for span in spans for offset in range(*span)] == list(range(len(weights)))
+@given(st.lists(st.integers(0, 9)), st.integers(1, 16), st.integers(0, 3), st.integers(4, 99))
+def test_a_partition_covers_every_allowed_byte_once_in_even_parts(weights, parts, first, beyond):
+    spans = partition(weights, parts, range(first, beyond))
+    assert [offset for span in spans for offset in range(*span)] == list(range(len(weights))[first:beyond])
     assert len(spans) <= parts
-    weights = weights if any(weights) else [1] * len(weights)
-    assert all(sum(weights[start:end]) <= sum(weights) / parts + max(weights) for start, end in spans)
+    weights = weights if any(weights[first:beyond]) else [1] * len(weights)
+    assert all(
+        sum(weights[start:end]) <= sum(weights[first:beyond]) / parts + max(weights) for start, end in spans
+    )
+
+
+@given(st.lists(st.integers(0, 20), min_size=4, max_size=4))
+def test_a_focus_never_leaves_the_allowed_bytes(offsets):
+    span, allowed = tuple(offsets[:2]), range(*sorted(offsets[2:]))
+    assert set(range(*within(span, allowed))) == set(range(*span)) & set(allowed)

@@ -20,7 +20,7 @@ from symfleet.corpus.store import Store
 from symfleet.coverage.executor import AflExecutor
 from symfleet.coverage.keyset import Delta
 from symfleet.fleet.appraiser import Appraiser
-from symfleet.fleet.focus import partition
+from symfleet.fleet.focus import partition, within
 from symfleet.fleet.limits import HANG_SECONDS, MAX_PARTS
 from symfleet.fleet.phases import Phases
 from symfleet.fleet.plan import Plan
@@ -132,7 +132,7 @@ class Explorer:
         seconds = min(timeout, max(0.01, (deadline - start) / 2))
         if self._domains:
             self._domains.refresh()
-        order = self._order(work)
+        order = self._order(work, len(data))
         if isinstance(engine, ExternalEngine):
             exploration = engine.explore(data, work.task.effort, seconds)
         else:
@@ -178,15 +178,22 @@ class Explorer:
         )
         return Findings(finds, branches if complete else [], complete, rest, value_profile=profile)
 
-    def _order(self, work: Work) -> Order:
+    def _order(self, work: Work, size: int) -> Order:
         """The top effort ignores the adaptive focus, so that no byte is left out for good."""
+        counters, allowed = self._counters, self._plan.engine.focus
         if order := work.task.order:
-            self._counters["orders.continued" if order.continuation else "orders.followed"] += 1
-            return order
-        if work.focus and work.task.effort < MAX_EFFORT:
-            self._counters["focus.narrowed"] += 1
-            return Order(focus=work.focus)
-        return Order()
+            counters["orders.continued" if order.continuation else "orders.followed"] += 1
+            counters.update(f"orders.with_{field}" for field in msgspec.to_builtins(order))
+        elif work.focus and work.task.effort < MAX_EFFORT:
+            counters["focus.narrowed"] += 1
+            order = Order(focus=work.focus)
+        else:
+            order = Order()
+        if order.focus:
+            order = msgspec.structs.replace(order, focus=within(order.focus, allowed))
+        start, stop = within(order.focus or (allowed.start, allowed.stop), range(size))
+        counters["focus.concrete_bytes"] += size - (stop - start)
+        return order
 
     def _partition(self, task: Task, data: bytes) -> list[Order]:
         """Share out the bytes of a new input. Higher efforts see it whole, with what spans two parts."""
@@ -199,9 +206,9 @@ class Explorer:
         ):
             return []
         weights = engine.density(data, HANG_SECONDS).tolist() if kind == "density" else [0] * len(data)
-        spans = partition(weights, min(self._plan.workers, MAX_PARTS))
+        spans = partition(weights, min(self._plan.workers, MAX_PARTS), self._plan.engine.focus)
         self._phases.charge("worker.explore_ns")
-        if len(spans) == 1:
+        if len(spans) < 2:
             return []
         self._counters["focus.partitioned"] += 1
         return [Order(focus=span) for span in spans]

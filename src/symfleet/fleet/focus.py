@@ -41,8 +41,15 @@ class AdaptiveFocus:
         )
 
 
-def partition(weights: Sequence[int], parts: int) -> list[Span]:
-    """At most so many spans that cover all bytes, of about equal weight. Without any, of equal width."""
+def within(span: Span, allowed: range) -> Span:
+    start, stop = (min(max(offset, allowed.start), allowed.stop) for offset in span)
+    return start, max(start, stop)
+
+
+def partition(weights: Sequence[int], parts: int, allowed: range) -> list[Span]:
+    """At most so many spans that cover the allowed bytes, of about equal weight or, without any, width."""
+    if not (weights := weights[allowed.start : allowed.stop]):
+        return []
     totals = list(itertools.accumulate(weights if any(weights) else [1] * len(weights)))
     cuts = {bisect.bisect_left(totals, totals[-1] * part / parts) + 1 for part in range(1, parts)}
-    return list(itertools.pairwise(sorted({0, *cuts, len(weights)})))
+    return list(itertools.pairwise(allowed.start + cut for cut in sorted({0, *cuts, len(weights)})))
