@@ -39,7 +39,8 @@ def test_payoff_prefers_new_edges_and_short_runs():
         dataclasses.replace(plain, new_edges=9, traits=Traits(50_000, 1.0)),
         dataclasses.replace(plain, new_edges=0, new_counts=1),
     ]
-    assert sorted(best_first[::-1], key=lambda seed: -Payoff().rank(seed, 0)) == best_first
+    ranks = [Payoff().rank(seed, 0) for seed in best_first]
+    assert ranks == sorted(set(ranks), reverse=True)
 
 
 def test_ancestry_is_followed_through_instances_splices_and_content():

@@ -64,6 +64,8 @@ class Crew:
         self.run_limit = HANG_SECONDS
         self.deadline = math.inf
         self.focus: Span | None = None
+        self.on_one_host = False
+        """Then all workers write into one branch map, and lack only what earlier epochs put in it."""
         self.busy_seconds = 0.0
         self.parked: list[int] = []
         self._seats = {rank: _Seat(rank) for rank in ranks}
@@ -227,7 +229,8 @@ class Crew:
         if not seat.leases.held:
             seat.heard = now
         coverage = self.coverage.delta(seat.coverage_version)
-        branches = self.branches.delta(seat.branch_version)
+        is_current = self.on_one_host and seat.branch_version > 0
+        branches = None if is_current else self.branches.delta(seat.branch_version)
         seat.coverage_version, seat.branch_version = self.coverage.version, self.branches.version
         if coverage:
             self.counters["master.deltas" if coverage.since else "master.snapshots"] += 1

@@ -180,7 +180,9 @@ def _turn(master: Root | Deputy, link: Link, phases: Phases, clock: Callable[[],
 def _crew(plan: Plan, store: Store, workers: list[int], now: float, counters: Counter[str]) -> Crew:
     lease = store.lease if plan.masters > 1 else None
     frontier = Frontier(lease, revisits=plan.seconds is not None or bool(plan.fuzzers))
-    return Crew(workers, frontier, _patience(plan), now, HISTORY, counters)
+    crew = Crew(workers, frontier, _patience(plan), now, HISTORY, counters)
+    crew.on_one_host = bool(plan.rank_cpus)
+    return crew
 
 
 def _coordinator(plan: Plan, counters: Counter[str]) -> "Coordinator | None":
