@@ -2,11 +2,14 @@
 
     python benchmarks/fleet/projection.py [TARGET...]
 
-The real state machines run on a simulated clock. Each item is drawn from a real campaign's, with its time,
-its finds and its branch keys. A master's turn costs the CPU time that it really takes here, plus that of
-really sending and receiving its messages through MPI, plus the measured time of its changes on disk. Work and
-finds never run out, which loads the masters more than a real campaign does. Contention for memory, for the
-file system and between sibling threads is not modelled.
+The real state machines run on a simulated clock and one host. Each item is drawn from a real campaign's, with
+its time, finds and branch keys. A master's turn costs the CPU time that it really takes here, plus that of
+really sending and receiving its messages through MPI, plus the measured time of its changes on disk.
+Contention for memory, for the file system and between sibling threads is not modelled.
+
+The opening draws from one worker's first 25 s, as if finds never ran out. The plateau is the rest of a long
+campaign, when inputs are visited again. It draws from the items above effort 0, and assumes one find in a
+hundred items.
 
 Efficiency is the time spent on items, over np times the campaign's time.
 """
@@ -27,7 +30,8 @@ from real import TARGETS, logged_campaign
 from symfleet.campaign.allocation import allocate
 from symfleet.campaign.settings import CampaignSettings
 from symfleet.concolic.results import BRANCH_MAP_KEYS
-from symfleet.corpus.records import Kept, Traits
+from symfleet.concolic.settings import MAX_EFFORT
+from symfleet.corpus.records import Explored, Kept, Traits
 from symfleet.corpus.store import Store
 from symfleet.coverage.keyset import HISTORY, Delta
 from symfleet.fleet.limits import Patience
@@ -40,10 +44,13 @@ from symfleet.fleet.simulation.cluster import Cluster, Node
 from symfleet.fleet.simulation.disk import Disk
 from symfleet.program import Outcome, Program
 
-NPS = (8, 32, 128, 190)
-RECORDED_ITEMS = 4000
-SIMULATED_ITEMS = 20_000
-CORPUS = 2000
+NPS = (32, 128, 190)
+RECORDED_SECONDS = 25.0
+PLATEAU_FINDS_PER_ITEM = 0.01
+SIMULATED_ITEMS = 10_000
+WARM_UP_SECONDS = 0.5
+"""Left out, since every worker then gets its first snapshot."""
+CORPUS = 5000
 LATENCY = 50e-6
 
 
@@ -135,28 +142,59 @@ def seconds_per_key() -> float:
     return (time.thread_time() - start) / len(keys)
 
 
-def project(replay: Replay, threads: int) -> str:
+def grown_corpus(replay: Replay, *, explored: bool) -> Disk:
+    disk = Disk()
+    for number in range(CORPUS):
+        disk.staging.add(name := f"id:{number:06d},")
+        disk.keep(name, Kept(name, "queue", name, 0, [next(replay.features)]))
+        if explored:
+            disk.note(Explored(name, MAX_EFFORT, []))
+    return disk
+
+
+def project(replay: Replay, disk: Disk, threads: int) -> str:
     allocation = allocate(CampaignSettings(arm="concolic", program=Program(Path())), list(range(threads)))
     mean = sum(item.seconds for item in replay.items) / len(replay.items)
     seconds = SIMULATED_ITEMS * mean / max(NPS)
-    cluster = Cluster(replay, Disk(), len(allocation.ranks), allocation.masters, Goal(until_dry=False))
-    cluster.root.resume(Kept(f"old{number}", "queue", "", 0, [0]) for number in range(CORPUS))
-    cluster.run(seconds)
+    end = WARM_UP_SECONDS + seconds
+    cluster = Cluster(replay, disk, len(allocation.ranks), allocation.masters, Goal(until_dry=False))
+    for master in cluster.masters.values():
+        master.crew.on_one_host = True
+    cluster.root.resume(disk.journal)
+    cluster.run(WARM_UP_SECONDS)
+    for node in cluster.nodes:
+        node.master_seconds = 0.0
+    cluster.run(end)
     masters = [cluster.nodes[rank].master_seconds for rank in cluster.masters]
-    working = sum(min(end, seconds) - start for start, end in replay.spans)
-    if len(allocation.ranks) > threads:
-        working -= sum(masters)
-    rate, busiest, efficiency = (
-        each / seconds for each in (len(replay.spans), max(masters), working / threads)
-    )
+    spans = np.clip(replay.spans, WARM_UP_SECONDS, end)
+    lengths = spans[:, 1] - spans[:, 0]
+    working = lengths.sum() - (sum(masters) if len(allocation.ranks) > threads else 0)
+    rate, efficiency = np.count_nonzero(lengths) / seconds, working / threads / seconds
+    busiest = min(max(masters) / seconds, 1)
     return f"{threads:>5}{len(masters):>9}{rate:>10,.0f}{busiest:>16.1%}{efficiency:>12.1%}"
 
 
-if __name__ == "__main__":
-    print("simulated      np  masters   items/s  busiest master  efficiency")
-    for target in sys.argv[1:] or TARGETS:
-        with tempfile.TemporaryDirectory() as scratch:
-            recorded = logged_campaign(target, Path(scratch), 1, RECORDED_ITEMS)[1][1:]
-            costs = seconds_per_disk_change(Path(scratch)), seconds_per_key()
+def phases(recorded: list[LoggedItem]) -> dict[str, list[LoggedItem]]:
+    deep = [item for item in recorded if item.effort]
+    barren = [msgspec.structs.replace(item, finds=[]) for item in deep]
+    finds_per_item = sum(len(item.finds) for item in deep) / len(deep)
+    return {"opening": recorded, "plateau": deep + barren * int(finds_per_item / PLATEAU_FINDS_PER_ITEM)}
+
+
+def report(target: str, folder: Path) -> None:
+    # The first item also loads the engine.
+    recorded = logged_campaign(target, folder, 1, seconds=RECORDED_SECONDS)[1][1:]
+    with tempfile.TemporaryDirectory() as scratch:
+        costs = seconds_per_disk_change(Path(scratch)), seconds_per_key()
+    for phase, items in phases(recorded).items():
         for size in NPS:
-            print(f"{target:<12}{project(Replay(recorded, *costs), size)}", flush=True)
+            replay = Replay(items, *costs)
+            disk = grown_corpus(replay, explored=phase == "plateau")
+            print(f"{target:<12}{phase:<8}{project(replay, disk, size)}", flush=True)
+
+
+if __name__ == "__main__":
+    print("simulated              np  masters   items/s  busiest master  efficiency")
+    for name in sys.argv[1:] or TARGETS:
+        with tempfile.TemporaryDirectory() as out:
+            report(name, Path(out))

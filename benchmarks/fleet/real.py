@@ -21,10 +21,15 @@ def settings_for(name: str, folder: Path, **fields: Any) -> CampaignSettings:
     return CampaignSettings(seeds=target.seeds, program=program, afl_program=afl_program, **fields)
 
 
-def logged_campaign(name: str, folder: Path, workers: int, items: int) -> tuple[Summary, list[LoggedItem]]:
+def logged_campaign(
+    name: str, folder: Path, workers: int, *, items: int | None = None, seconds: float | None = None
+) -> tuple[Summary, list[LoggedItem]]:
     fleet = FleetSettings(max_items=items, log_queries=True)
     out = folder / f"{name}-{workers}"
     summary = run_campaign(
-        settings_for(name, folder, arm="concolic", np=workers, fleet=fleet, oversubscribe=True), out
+        settings_for(
+            name, folder, arm="concolic", np=workers, seconds=seconds, fleet=fleet, oversubscribe=True
+        ),
+        out,
     )
     return summary, read_items(Layout(out).logs)

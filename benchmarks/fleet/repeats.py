@@ -20,7 +20,7 @@ if __name__ == "__main__":
     for name in sys.argv[1:] or TARGETS:
         for workers in (1, WORKERS):
             with tempfile.TemporaryDirectory() as folder:
-                summary, items = logged_campaign(name, Path(folder), workers, ITEMS)
+                summary, items = logged_campaign(name, Path(folder), workers, items=ITEMS)
             askers: defaultdict[int, Counter[int]] = defaultdict(Counter)
             for item in items:
                 for key in item.asked:
