@@ -14,6 +14,9 @@ studies:
     rounds: 3
     seconds: 12
     source_coverage: false
+    only: [default]
+    metrics: [edges]
+    analyses: [curves, ratios, edges, source, time_to_target, effort]
 
   faults:
     np: [2]

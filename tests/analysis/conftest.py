@@ -1,7 +1,14 @@
+import msgspec
 import pytest
 
-from symfleet.analysis.manifest import Baseline, BuildNotes, Manifest, StudyNotes
-from symfleet.analysis.stored import write_stored
+from symfleet.analysis.cells import cells
+from symfleet.analysis.declared import Claim
+from symfleet.analysis.manifest import BuildNotes, Manifest
+from symfleet.analysis.outputs import outputs
+from symfleet.analysis.results import Results
+from symfleet.analysis.stored import read_stored, write_stored
+from symfleet.analysis.table import Table
+from symfleet.study.declaration import Study
 
 
 def _trial(arm, round_, edges, **changes):
@@ -12,6 +19,7 @@ def _trial(arm, round_, edges, **changes):
     if row["status"] != "ok":
         return row
     measured = {"cpu_seconds": 20, "total_edges": 1000, "seed_edges": 50, "edges": edges, "hardware": "a"}
+    measured |= {"elapsed_seconds": 10, "parts": 1}
     return measured | {"auc": 50 * row["at"] + edges * (10 - row["at"])} | row
 
 
@@ -24,7 +32,7 @@ def trial():
 def store(tmp_path):
     """Writes trials as a study's stored tables, and returns their folder."""
 
-    def write(trials, baselines=({"arm": "afl"},), description="", planted=()):
+    def write(trials, baselines=({"arm": "afl"},), planted=(), likes=None, claims=None, **declared):
         ok = [row for row in trials if row["status"] == "ok"]
         curves = [
             {"campaign": row["campaign"], "seconds": seconds, "edges": edges}
@@ -38,12 +46,37 @@ def store(tmp_path):
         ]
         if planted:
             trials = [row | {"planted_faults": len(planted), "faults": len(row["found"])} for row in trials]
+        settings = {row["setting"]: {"like": (likes or {}).get(row["setting"])} for row in trials}
+        study = {"targets": ["t"], "arms": ["afl"], "settings": settings, "baselines": baselines} | declared
         manifest = Manifest(
             name="test",
-            studies={"s": StudyNotes(description, tuple(Baseline(**values) for values in baselines))},
+            studies={"s": msgspec.convert(study, Study).notes()},
+            claims=msgspec.convert(claims or {}, dict[str, Claim]),
             builds=[BuildNotes("t", "default", "", {}, planted)],
         )
-        write_stored(tmp_path, manifest, {"trials": trials, "curves": curves, "faults": faults})
+        counters = [{"campaign": row["campaign"]} | row.get("counters", {}) for row in ok]
+        tables = {"trials": trials, "curves": curves, "faults": faults, "counters": counters}
+        write_stored(tmp_path, manifest, tables)
         return tmp_path
 
     return write
+
+
+@pytest.fixture
+def results(store):
+    def analyse(trials, **declared):
+        stored = read_stored(store(trials, **declared))
+        return Results("s", stored, cells(stored))
+
+    return analyse
+
+
+@pytest.fixture
+def tables(results):
+    """tables(analysis, trials) gives the rows of each table that the analysis makes, by name."""
+
+    def produce(analysis, trials, **declared):
+        made = outputs(results(trials, analyses=[analysis], **declared))
+        return {output.name: output.rows for output in made if isinstance(output, Table)}
+
+    return produce

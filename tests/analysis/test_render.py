@@ -1,13 +1,16 @@
 import re
+from typing import get_args
 
-from symfleet.analysis.render import write_report, write_tables
+import pytest
+
+from symfleet.analysis import render as rendering
+from symfleet.analysis.declared import Analysis, MetricName
 
 WARNING = "Too few rounds to support a conclusion"
 
 
 def render(folder):
-    write_tables(folder)
-    write_report(folder)
+    rendering.render(folder)
     return (folder / "report.html").read_text(encoding="utf-8")
 
 
@@ -20,7 +23,7 @@ def two_arms(trial, rounds):
 
 
 def test_the_report_draws_a_conclusion_only_from_enough_rounds(store, trial):
-    few, enough = (render(store(two_arms(trial, rounds))) for rounds in (5, 6))
+    few, enough = (render(store(two_arms(trial, rounds), analyses=[])) for rounds in (5, 6))
     assert WARNING in few
     assert "better on t" not in few
     assert WARNING not in enough
@@ -28,7 +31,9 @@ def test_the_report_draws_a_conclusion_only_from_enough_rounds(store, trial):
 
 
 def test_the_report_says_when_the_machine_was_busy(store, trial):
-    page = render(store([trial("afl", 1, 60, interference=0.4), trial("afl", 2, 60, interference=0.1)]))
+    page = render(
+        store([trial("afl", 1, 60, interference=0.4), trial("afl", 2, 60, interference=0.1)], analyses=[])
+    )
     assert "In 1 of the finished campaigns, other processes took over 15%" in page
 
 
@@ -50,6 +55,20 @@ def test_a_users_text_stays_text(store, trial):
     text = "<b>50% & $x_1$ | \\end\nmore"
     folder = store([trial("afl", 1, None, status="failed", reason=text)], description=text)
     assert "<b>" not in render(folder)
-    latex, markdown = ((folder / "tables" / f"problems.{suffix}").read_text() for suffix in ("tex", "md"))
+    latex, markdown = ((folder / "tables" / f"s-problems.{suffix}").read_text() for suffix in ("tex", "md"))
     assert r"50\% \& \$x\_1\$ \textbar{} \textbackslash{}end more" in latex
     assert r"\<b\>50% \& \$x\_1\$ \| \\end more |" in markdown
+
+
+@pytest.mark.parametrize("status", ["ok", "failed"])
+def test_every_analysis_copes_with_a_single_round_that_measured_next_to_nothing(store, trial, status):
+    rows = [
+        trial("afl", 1, 60, status=status),
+        trial("hybrid", 1, 50, status=status, generated=0, accepted=0),
+    ]
+    rows += [trial("hybrid", 1, None, setting="other", status="not_run", reason="no cores")]
+    folder = store(
+        rows, likes={"other": "default"}, analyses=get_args(Analysis), metrics=get_args(MetricName)
+    )
+    assert "no cores" in render(folder)
+    assert not any(re.search(r"\bnan\b", file.read_text()) for file in folder.glob("tables/*.md"))

@@ -88,3 +88,14 @@ def test_a_censored_round_is_neither_dropped_nor_taken_for_an_event():
     assert list(steps) == [0, 2, 4, 10]
     assert share == pytest.approx([1, 0.8, 0.6, 0.6])
     assert waiting(np.array([2, 4, np.inf]), 10).median_seconds == 4
+
+
+@pytest.mark.parametrize("rounds", [5, 20])
+def test_resampling_by_weights_gives_what_scipy_gives_on_the_sample_itself(rounds):
+    sample = np.random.default_rng(rounds).exponential(size=rounds) - 0.6
+    test = stats.permutation_test(
+        (sample,), lambda x, axis: abs(x.sum(axis)), permutation_type="samples", alternative="greater", rng=0
+    )
+    assert statistics.randomisation_p(sample) == pytest.approx(test.pvalue, abs=0.01 * (rounds > 13) + 1e-12)
+    means = stats.bootstrap((sample,), np.mean, method="percentile", rng=0).bootstrap_distribution
+    assert sample @ statistics.bootstrap_weights(rounds) == pytest.approx(means)

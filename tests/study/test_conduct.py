@@ -11,7 +11,7 @@ from symfleet.errors import SymfleetError
 from symfleet.study import conduct, interference
 from symfleet.study.attempts import Attempts, read_record
 from symfleet.study.code import arm_digest
-from symfleet.study.config import Setting
+from symfleet.study.declaration import Setting
 from symfleet.study.design import Design, Subject
 
 
@@ -31,7 +31,7 @@ def play(design, monkeypatch):
         waiting = list(acts)
 
         def run_campaign(settings, out, listener):
-            out.mkdir()
+            out.mkdir(exist_ok=True)
             act = waiting.pop(0)
             for seconds, own in ((0, 0), (10, act.get("cpu_seconds", 20))):
                 monkeypatch.setattr(interference, "_busy_seconds", lambda cpus, now=seconds: 500 + 2 * now)

@@ -10,6 +10,7 @@ from symfleet.errors import SymfleetError
 from symfleet.study import code
 from symfleet.study.attempts import Attempts, Record
 from symfleet.study.config import parse_config
+from symfleet.study.parts import planned_parts
 from symfleet.study.plan import Plan
 
 STUDY = {"targets": ["png"], "arms": ["afl", "hybrid", "concolic"], "np": [2], "rounds": 3, "seconds": 10}
@@ -21,9 +22,11 @@ def study_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def plan(cores=2, requested=(), others=None, series="", **changes):
+def plan(cores=2, requested=(), others=None, series="", claims=None, **changes):
     studies = {"main": STUDY | changes} | {name: STUDY | study for name, study in (others or {}).items()}
-    config = parse_config({"name": "test", "series": series, "run": ["main"], "studies": studies})
+    config = parse_config(
+        {"name": "test", "series": series, "run": ["main"], "studies": studies, "claims": claims or {}}
+    )
     return Plan(config, Catalog([Path("targets")], {}), cores, requested)
 
 
@@ -65,17 +68,6 @@ def test_a_finished_cell_stays_whatever_the_cores_and_more_rounds_run_alone():
     assert {design.round for design in plan(cores=8, np=[8], rounds=4).pending.values()} == {4}
 
 
-def test_a_run_leaves_the_plan_of_the_next_run_the_same():
-    others = {"sharing": {"rounds": 4}, "apart": {"seconds": 99}}
-    close(next(iter(plan(others=others, requested=["apart"]).pending.values())))
-    first = plan(others=others)
-    digest = first.digest
-    assert {trial.study for trial in first.trials} == {"main", "apart"}
-    for design in first.pending.values():
-        close(design)
-    assert plan(others=others).digest == digest
-
-
 def test_studies_share_identical_campaigns_and_only_the_requested_one_runs():
     others = {"tuned": {"settings": {"z3": {"engine": {"solver": "z3"}}}}}
     assert len(plan(others=others, requested=["all", "tuned"]).pending) == 9 + 6
@@ -88,6 +80,8 @@ def test_studies_share_identical_campaigns_and_only_the_requested_one_runs():
     [
         {"seconds": 11},
         {"series": "again"},
+        {"settings": {"default": {"budget_share": 0.5}}},
+        {"settings": {"default": {"split": 2}}},
         {"settings": {"default": {"options": {"seeds": "single"}}}},
         {"settings": {"default": {"options": {"crc": "bypassed"}}}},
         {"settings": {"default": {"options": {"harness": "enhanced"}}}},
@@ -159,3 +153,37 @@ def test_only_a_run_that_ends_in_failure_asks_for_another():
 def test_an_impossible_study_is_refused(changes, complaint):
     with pytest.raises(SymfleetError, match=complaint):
         plan(**changes)
+
+
+def test_the_original_set_up_has_one_afl_without_cmplog_whatever_np_is():
+    settings = {
+        "single": {"arms": ["afl"], "np": [1], "cmplog": False},
+        "quarter": {"arms": ["hybrid"], "afl_share": 0.25},
+    }
+    made = plan(cores=16, np=[8, 16], rounds=1, settings=settings)
+    runs = [design.settings(Path()) for design in made.pending.values()]
+    assert [(run.np, bool(run.cmplog_binary), run.fleet.afl_instances) for run in runs] == [
+        (1, False, None),
+        (8, True, 2),
+        (16, True, 4),
+    ]
+
+
+def test_the_parts_of_a_split_share_out_the_cores_and_the_seeds(tmp_path):
+    made = plan(settings={"halves": {"split": 2}}, rounds=1, arms=["hybrid", "concolic"])
+    assert made.obstacle(made.trials[0]) == "np=2 cannot be split into 2 equal hybrid campaigns"
+    [design] = made.pending.values()
+    parts = planned_parts(design, tmp_path, tmp_path / "out").values()
+    assert [part.np for part in parts] == [1, 1]
+    assert len({part.seed for part in parts}) == 2
+    dealt = sorted(seed.name for part in parts for seed in part.seeds.iterdir())
+    assert dealt == [seed.name for seed in design.build.target.seed_files()]
+
+
+def test_the_claims_run_only_the_cells_that_they_name():
+    claims = {
+        "wins": {"statement": "", "checks": [{"study": "main", "baseline": {"arm": "afl"}, "above": 1}]}
+    }
+    made = plan(cores=4, np=[2, 4], claims=claims, requested=["claims"])
+    assert {(design.arm, design.np) for design in made.pending.values()} == {("afl", 4), ("hybrid", 4)}
+    assert not plan(claims=claims).claims

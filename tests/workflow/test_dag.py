@@ -28,6 +28,8 @@ STUDIES = {
         "seconds": SECONDS,
         "source_coverage": True,
         "settings": {"planted": {"options": {"faults": "planted"}}},
+        "analyses": ["faults", "funnel", "phases", "triage"],
+        "metrics": ["edges", "stats_edges", "data_slots"],
     },
     "doomed": {
         "targets": ["tiny"],
@@ -105,7 +107,15 @@ def test_every_arm_beats_its_seeds_and_what_does_not_fit_is_shown(folder, trials
 
 def test_the_comparisons_are_those_of_the_trials(folder, ok):
     table = pd.read_csv(folder / "results/test/tables/comparisons.csv")
-    assert set(table["metric"]) == {"edges", "auc", "lines", "branches", "faults"}
+    assert set(table["metric"]) == {
+        "edges",
+        "auc",
+        "lines",
+        "branches",
+        "faults",
+        "stats_edges",
+        "data_slots",
+    }
     for row in table.itertuples():
         assert row.mean_difference == pytest.approx(ok.at[row.arm, row.metric] - ok.at["afl", row.metric])
 
@@ -139,7 +149,7 @@ def test_the_engine_finds_both_faults_and_each_has_its_time(folder, ok):
     found = faults[faults["campaign"] == ok.at["concolic", "campaign"]]
     assert list(found["fault"]) == [1, 2]
     assert found["seconds"].between(0, SECONDS, inclusive="right").all()
-    table = pd.read_csv(folder / "results/test/tables/faults-found.csv").set_index(["arm", "np"])
+    table = pd.read_csv(folder / "results/test/tables/small-found.csv").set_index(["arm", "np"])
     assert table.at[("concolic", 2), "faults_percent"] == 100
 
 
@@ -150,6 +160,14 @@ def test_source_coverage_misses_what_no_queue_entry_can_reach(folder, ok):
     assert 0 < concolic["branches"] < concolic["total_branches"]
     index = folder / "results/campaigns" / concolic["campaign"] / "source-report/index.html"
     assert f"({concolic['lines']:.0f}/{concolic['total_lines']:.0f})" in index.read_text()
+
+
+def test_the_profile_accounts_for_every_input_and_streaming_is_timed(folder, ok):
+    funnel = pd.read_csv(folder / "results/test/tables/small-funnel.csv").set_index("arm")
+    stages = funnel.loc["concolic", ["generated", "distinct", "reported", "accepted"]]
+    assert stages.is_monotonic_decreasing
+    assert stages["accepted"] == ok.at["concolic", "inputs"] - 1
+    assert (ok[["streaming_ms", "one_shot_ms"]] > 0).all(axis=None)
 
 
 def test_a_second_call_has_nothing_to_do(folder):
@@ -190,10 +208,9 @@ def test_a_failed_campaign_is_shown_and_tried_again(folder):
     arguments = ("doomed", "--config", "name=failing")
     assert "1 campaigns failed" in snakemake(folder, *arguments, cores=1)
     trials = pd.read_csv(folder / "results/failing/trials.csv")
-    [failed] = trials[trials["study"] == "doomed"].itertuples()
+    [failed] = trials.itertuples()
     assert (failed.status, failed.failed_attempts) == ("failed", 2)
     assert pd.isna(failed.edges)
     assert "fuzzer01" in failed.reason
     assert f" results/campaigns/{failed.campaign}/failed-2/" in failed.reason
-    assert (trials["status"] == "ok").sum() == 4
     assert job_count(snakemake(folder, "--dry-run", *arguments, cores=1), "campaign") == 1

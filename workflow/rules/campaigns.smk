@@ -7,6 +7,8 @@ rule campaign:
     log:
         "results/logs/campaigns/{campaign}.log",
     priority: lambda wildcards: plan().priority(wildcards.campaign)
+    conda:
+        CONDA_ENVIRONMENT
     threads: lambda wildcards: design(wildcards).np
     params:
         design=design,
@@ -16,7 +18,7 @@ rule campaign:
         "../scripts/run_campaign.py"
 
 
-for study in CONFIG.studies:
+for study in (*CONFIG.studies, CLAIMS):
 
     rule:
         name:

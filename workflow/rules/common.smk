@@ -3,9 +3,10 @@ import sys
 
 from symfleet.build.digest import RESULTS
 from symfleet.errors import SymfleetError
+from symfleet.spelling import suggestion
 from symfleet.study.attempts import Attempts
 from symfleet.study.code import code_digest
-from symfleet.study.config import parse_config
+from symfleet.study.config import CLAIMS, parse_config
 from symfleet.study.plan import Plan
 
 
@@ -24,6 +25,7 @@ def explained(function):
 
 CONFIG = explained(parse_config)(config)
 STUDY_FOLDER = RESULTS / CONFIG.name
+RECEIPT = f"results/logs/studies/{CONFIG.name}/collected"
 CAMPAIGN = "results/campaigns/{campaign}"
 
 
@@ -47,23 +49,29 @@ def design(wildcards):
 
 
 def campaign_needs(wildcards):
-    """The check needs all four variants, so no arm can start long before the others are able to."""
+    """The check needs all four variants, so no arm can start long before the others are able to.
+
+    Snakemake does not look past a job that it reruns, and an ancient input does not pass that on. So only a
+    finished campaign has such inputs, or a run would end after the build.
+    """
     build = design(wildcards).build
-    return settled(build.check, *map(build.binary, design(wildcards).variants), afl.FOLDER / "afl-fuzz")
-
-
-def campaign_files(name, trials):
-    return list(dict.fromkeys(str(trial.design.folder / name) for trial in trials))
+    needs = [build.check, *map(build.binary, design(wildcards).variants), afl.FOLDER / "afl-fuzz"]
+    return settled(*needs) if wildcards.campaign in plan().finished else needs
 
 
 def measurements(wildcards):
-    sourced = [trial for trial in plan().measured if trial.source_coverage]
-    return campaign_files("replay.json", plan().measured) + campaign_files("source.json", sourced)
+    files = (f"{t.design.folder}/{name}.json" for t in plan().measured for name in t.measurements)
+    return list(dict.fromkeys(files))
 
 
 def study_outputs(wildcards):
-    browsed = [trial for trial in plan().measured if trial.source_coverage and trial.design.round == 1]
-    return [STUDY_FOLDER / "report.html", *campaign_files("source-report", browsed)]
+    """With the receipt, tables that came from version control are not taken to be up to date."""
+    browsed = (t for t in plan().measured if "source" in t.measurements and t.design.round == 1)
+    return [
+        STUDY_FOLDER / "report.html",
+        RECEIPT,
+        *{t.design.folder / "source-report": None for t in browsed},
+    ]
 
 
 @explained
@@ -75,3 +83,11 @@ def stored_studies(wildcards):
             f"there is no trials.csv in {STUDY_FOLDER if named else 'results/*'}. Run a study."
         )
     return folders
+
+
+def nearest_rule(wildcards):
+    if wildcards.word in workflow.dag_settings.targets:
+        names = [rule.name for rule in workflow.rules if not rule.has_wildcards()]
+        sys.exit(f"error: there is no study or rule {wildcards.word!r}; {suggestion(wildcards.word, names)}")
+    # An input that cannot be made leaves the word to the other rules.
+    return "results/no/such/file"

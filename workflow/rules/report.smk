@@ -1,13 +1,16 @@
 rule report:
+    """Which other tables and figures there are depends on what was measured."""
     input:
-        rules.tables.output,
-        **rules.trials.output,
+        rules.trials.output,
     output:
-        STUDY_FOLDER / "report.html",
         directory(STUDY_FOLDER / "figures"),
+        STUDY_FOLDER / "tables" / "comparisons.csv",
+        report=STUDY_FOLDER / "report.html",
     log:
         f"results/logs/studies/{CONFIG.name}/report.log",
     localrule: True
+    conda:
+        CONDA_ENVIRONMENT
     params:
         code=code_digest("analysis"),
     script:
@@ -19,6 +22,8 @@ rule figures:
     log:
         "results/logs/studies/figures.log",
     localrule: True
+    conda:
+        CONDA_ENVIRONMENT
     params:
         folders=stored_studies,
     script:

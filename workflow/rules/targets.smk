@@ -11,6 +11,8 @@ rule configure_package:
     wildcard_constraints:
         package=NAME_PATTERN,
         key="[0-9a-f]+",
+    conda:
+        CONDA_ENVIRONMENT
     params:
         tree=planned_configuration,
     script:
@@ -29,6 +31,8 @@ rule compile_package:
         package=NAME_PATTERN,
         variant=BUILD_PATTERNS["variant"],
         key="[0-9a-f]+",
+    conda:
+        CONDA_ENVIRONMENT
     threads: lambda wildcards: planned_compilation(wildcards).package.jobs
     params:
         tree=planned_compilation,
@@ -50,6 +54,8 @@ rule link_binary:
         "results/logs/build/{place}/{target}.{variant}.log",
     wildcard_constraints:
         **BUILD_PATTERNS,
+    conda:
+        CONDA_ENVIRONMENT
     params:
         build=planned_build,
         digest=lambda wildcards: planned_build(wildcards).digest(wildcards.variant),
@@ -66,6 +72,8 @@ rule check_build:
         "results/logs/build/{place}/{target}.check.log",
     wildcard_constraints:
         **BUILD_PATTERNS,
+    conda:
+        CONDA_ENVIRONMENT
     params:
         build=planned_build,
         digest=lambda wildcards: planned_build(wildcards).check_digest,
@@ -85,6 +93,8 @@ rule describe_build:
         "results/logs/build/{place}/{target}.description.log",
     wildcard_constraints:
         **BUILD_PATTERNS,
+    conda:
+        CONDA_ENVIRONMENT
     params:
         build=planned_build,
     script:
@@ -100,5 +110,7 @@ rule binaries:
     log:
         "results/logs/build/targets.log",
     localrule: True
+    conda:
+        CONDA_ENVIRONMENT
     script:
         "../scripts/targets_table.py"

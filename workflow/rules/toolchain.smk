@@ -4,6 +4,10 @@ from symfleet.build import afl, log as build_log
 from symfleet.build.bundle import BUNDLE
 from symfleet.build.catalog import AFL_SOURCE, Catalog
 
+# The tools that the rules need. symfleet is not among them, so set it up as docs/install.md says, and do not
+# pass `--sdm conda`.
+CONDA_ENVIRONMENT = str(BUNDLE / "environment.yaml")
+
 with build_log.explained():
     CATALOG = Catalog([Path("targets"), BUNDLE / "targets"], config)
 
@@ -14,6 +18,8 @@ rule fetch_source:
     log:
         "results/logs/build/sources/{source}.log",
     localrule: True
+    conda:
+        CONDA_ENVIRONMENT
     params:
         pin=lambda wildcards, output: CATALOG.pin(Path(output[0])),
     script:
@@ -27,6 +33,8 @@ rule install_afl:
         [afl.FOLDER / name for name in afl.PROGRAMS],
     log:
         "results/logs/build/afl.log",
+    conda:
+        CONDA_ENVIRONMENT
     threads: 8
     params:
         afl=CATALOG.afl,

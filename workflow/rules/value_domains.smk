@@ -6,6 +6,8 @@ rule value_domain_lifecycle:
         directory("results/value-domain-lifecycle"),
     log:
         "results/logs/value-domain-lifecycle.log",
+    conda:
+        CONDA_ENVIRONMENT
     params:
         code=code_digest("value_domains", "concolic", "compiler", "native"),
     script:

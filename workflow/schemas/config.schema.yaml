@@ -25,6 +25,16 @@ $defs:
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.+-]*$
         additionalProperties:
           $ref: '#/$defs/Study'
+      claims:
+        type: object
+        propertyNames:
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.+-]*$
+        additionalProperties:
+          $ref: '#/$defs/Claim'
+        default: {}
+      claimed_with:
+        type: string
+        default: ''
       max_interference:
         type: number
         minimum: 0
@@ -57,6 +67,15 @@ $defs:
           items:
             type: integer
             minimum: 1
+          minItems: 1
+        - type: 'null'
+        default: null
+      only:
+        anyOf:
+        - type: array
+          items:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.+-]*$
           minItems: 1
         - type: 'null'
         default: null
@@ -158,6 +177,13 @@ $defs:
         minimum: 1
         maximum: 2592000
         default: 300.0
+      per_target:
+        type: object
+        propertyNames:
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.+-]*$
+        additionalProperties:
+          $ref: '#/$defs/TargetChanges'
+        default: {}
       source_coverage:
         type: boolean
         default: false
@@ -175,21 +201,133 @@ $defs:
         additionalProperties:
           $ref: '#/$defs/Setting'
         minProperties: 1
+      only:
+        anyOf:
+        - type: array
+          items:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.+-]*$
+          minItems: 1
+        - type: 'null'
+        default: null
       baselines:
         type: array
         items:
           $ref: '#/$defs/Baseline'
         default:
         - arm: afl
+      analyses:
+        type: array
+        items:
+          enum:
+          - allocation
+          - classes
+          - curves
+          - deviation
+          - edges
+          - effects
+          - effort
+          - faults
+          - funnel
+          - headline
+          - measures
+          - messages
+          - overview
+          - phases
+          - ratios
+          - scaling
+          - source
+          - sweep
+          - time_to_target
+          - triage
+        default:
+        - faults
+        - curves
+        - ratios
+        - edges
+        - sweep
+        - source
+        - time_to_target
+        - effort
+      metrics:
+        type: array
+        items:
+          enum:
+          - accepted
+          - accepted_per_cpu_hour
+          - auc
+          - branches
+          - data_auc
+          - data_slots
+          - domain_fallbacks
+          - domain_milliseconds
+          - domain_queries
+          - domain_validated_percent
+          - duplicate_percent
+          - edges
+          - faults
+          - generated
+          - lines
+          - stats_edges
+          - throughput
+          - time_to_common
+        minItems: 1
+        default:
+        - edges
+      family:
+        enum:
+        - contrast
+        - study
+        default: contrast
     required:
     - targets
     - arms
+    additionalProperties: false
+  TargetChanges:
+    title: TargetChanges
+    type: object
+    properties:
+      seconds:
+        anyOf:
+        - type: number
+          minimum: 1
+          maximum: 2592000
+        - type: 'null'
+        default: null
+      options:
+        type: object
+        additionalProperties:
+          anyOf:
+          - type: string
+          - type: boolean
+        default: {}
+    required: []
     additionalProperties: false
   Setting:
     title: Setting
     description: One variation of a study.
     type: object
     properties:
+      description:
+        type: string
+        default: ''
+      like:
+        anyOf:
+        - type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.+-]*$
+        - type: 'null'
+        default: null
+      group:
+        anyOf:
+        - type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.+-]*$
+        - type: 'null'
+        default: null
+      counter:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
       targets:
         anyOf:
         - type: array
@@ -211,6 +349,15 @@ $defs:
           minItems: 1
         - type: 'null'
         default: null
+      np:
+        anyOf:
+        - type: array
+          items:
+            type: integer
+            minimum: 1
+          minItems: 1
+        - type: 'null'
+        default: null
       options:
         type: object
         additionalProperties:
@@ -218,6 +365,25 @@ $defs:
           - type: string
           - type: boolean
         default: {}
+      cmplog:
+        type: boolean
+        default: true
+      budget_share:
+        type: number
+        exclusiveMinimum: 0
+        maximum: 1
+        default: 1.0
+      afl_share:
+        anyOf:
+        - type: number
+          exclusiveMinimum: 0
+          maximum: 1
+        - type: 'null'
+        default: null
+      split:
+        type: integer
+        minimum: 1
+        default: 1
       engine:
         anyOf:
         - enum:
@@ -520,13 +686,45 @@ $defs:
     additionalProperties: false
   Baseline:
     title: Baseline
-    description: Each cell is compared with the cell that has these values and is
-      otherwise the same.
+    description: A cell that matches `of` is compared with the one that has these
+      values and is otherwise the same.
     type: object
     properties:
       arm:
         anyOf:
+        - enum:
+          - afl
+          - concolic
+          - hybrid
+          - serial
+        - type: 'null'
+        default: null
+      setting:
+        anyOf:
         - type: string
+        - type: 'null'
+        default: null
+      np:
+        anyOf:
+        - type: integer
+        - type: 'null'
+        default: null
+      of:
+        $ref: '#/$defs/Pattern'
+        default: {}
+    required: []
+    additionalProperties: false
+  Pattern:
+    title: Pattern
+    type: object
+    properties:
+      arm:
+        anyOf:
+        - enum:
+          - afl
+          - concolic
+          - hybrid
+          - serial
         - type: 'null'
         default: null
       setting:
@@ -540,4 +738,94 @@ $defs:
         - type: 'null'
         default: null
     required: []
+    additionalProperties: false
+  Claim:
+    title: Claim
+    type: object
+    properties:
+      statement:
+        type: string
+      reported:
+        type: string
+        default: ''
+      checks:
+        type: array
+        items:
+          $ref: '#/$defs/Check'
+        minItems: 1
+    required:
+    - statement
+    - checks
+    additionalProperties: false
+  Check:
+    title: Check
+    description: A bound on how one kind of cell compares with its baseline.
+    type: object
+    properties:
+      study:
+        type: string
+      targets:
+        type: array
+        items:
+          type: string
+        default: []
+      quantifier:
+        enum:
+        - every
+        - some
+        default: every
+      arm:
+        enum:
+        - afl
+        - concolic
+        - hybrid
+        - serial
+        default: hybrid
+      setting:
+        type: string
+        default: default
+      np:
+        type: integer
+        default: 0
+      baseline:
+        $ref: '#/$defs/Pattern'
+      metric:
+        enum:
+        - accepted
+        - accepted_per_cpu_hour
+        - auc
+        - branches
+        - data_auc
+        - data_slots
+        - domain_fallbacks
+        - domain_milliseconds
+        - domain_queries
+        - domain_validated_percent
+        - duplicate_percent
+        - edges
+        - faults
+        - generated
+        - lines
+        - stats_edges
+        - throughput
+        - time_to_common
+        default: edges
+      unit:
+        enum:
+        - points
+        - ratio
+        default: ratio
+      above:
+        anyOf:
+        - type: number
+        - type: 'null'
+        default: null
+      below:
+        anyOf:
+        - type: number
+        - type: 'null'
+        default: null
+    required:
+    - study
+    - baseline
     additionalProperties: false

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symfleet.build.log import step
@@ -8,4 +7,4 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with step(snakemake.log[0]):
-    collect(snakemake.params.plan, Path(snakemake.output.trials).parent)
+    collect(snakemake.params.plan)

@@ -1,6 +1,6 @@
 from typing import TYPE_CHECKING
 
-from symfleet.analysis.render import write_report, write_tables
+from symfleet.analysis.render import render
 from symfleet.build.log import step
 
 if TYPE_CHECKING:
@@ -8,6 +8,5 @@ if TYPE_CHECKING:
 
 with step(snakemake.log[0]):
     for folder in snakemake.params.folders:
-        write_tables(folder)
-        write_report(folder)
+        render(folder)
         print(f"Redrew {folder}")

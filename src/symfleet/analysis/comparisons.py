@@ -1,77 +1,93 @@
 """Compares each cell with its baselines, round by round."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
-import pandas as pd
 
 from symfleet.analysis import statistics
-from symfleet.analysis.cells import contrast_columns, contrasts, same_build
-from symfleet.analysis.statistics import ALPHA, Sample
-from symfleet.analysis.stored import Stored
+from symfleet.analysis.cells import Rounds, Row, series_name
+from symfleet.analysis.declared import Cell, MetricName
+from symfleet.analysis.manifest import StudyNotes
+from symfleet.analysis.metrics import METRICS, Pairs, paired
+from symfleet.analysis.statistics import ALPHA
 
-METRICS = {
-    "edges": "final edges",
-    "auc": "AUC",
-    "lines": "lines",
-    "branches": "branches",
-    "faults": "faults found",
-}
-_WITHIN_BUILD = ("edges", "auc")
-FAMILY = ["study", "metric", "arm", "setting", "baseline", "baseline_setting"]
-"""Holm's family spans the targets and the values of np, so it also pays for picking the best np."""
-TOO_FEW = "too few rounds"
+USUAL_METRICS: tuple[MetricName, ...] = ("edges", "auc", "lines", "branches", "faults")
+TOO_FEW, INCONCLUSIVE = "too few rounds", "inconclusive"
 COLUMNS = [
     *("study", "target", "metric", "arm", "setting", "np", "baseline", "baseline_setting", "baseline_np"),
     *("rounds", "mean_difference", "ci_low", "ci_high", "p_value", "p_adjusted", "effect_size"),
-    *("mean", "baseline_mean", "ratio", "ratio_low", "ratio_high", "wins", "losses"),
-    *("family_size", "rounds_needed", "verdict"),
+    *("mean", "baseline_mean", "ratio", "ratio_low", "ratio_high", "points", "points_low", "points_high"),
+    *("wins", "losses", "family", "family_size", "rounds_needed", "verdict"),
 ]
 
 
-def compare(stored: Stored) -> pd.DataFrame:
-    table = pd.DataFrame(list(_rows(stored)), columns=COLUMNS)
-    if table.empty:
-        return table
-    families = table.groupby(FAMILY)["p_value"]
-    table["p_adjusted"] = families.transform(lambda p_values: statistics.holm(p_values.to_numpy()))
-    table["family_size"] = families.transform("size")
-    table["rounds_needed"] = table["family_size"].map(statistics.rounds_needed)
-    shown = table["p_adjusted"] <= ALPHA
-    table["verdict"] = np.select(
-        [shown & (table["mean_difference"] > 0), shown, table["rounds"] < table["rounds_needed"]],
-        ["better", "worse", TOO_FEW],
-        "inconclusive",
-    )
-    return table
+def contrasts(notes: StudyNotes, finished: Mapping[Cell, Rounds]) -> Iterator[tuple[Cell, Cell]]:
+    """Every cell with each of its baselines, where both have finished campaigns."""
+    for cell in finished:
+        baselines = dict.fromkeys(to.applied_to(cell) for to in notes.baselines if to.of.matches(cell))
+        yield from ((cell, baseline) for baseline in baselines if baseline != cell and baseline in finished)
 
 
-def _rows(stored: Stored) -> Iterator[dict[str, object]]:
-    for cell, rounds, baseline, baseline_rounds in contrasts(stored):
-        pairs = rounds.merge(baseline_rounds, on=["round", "hardware"], suffixes=("", "_baseline"))
-        for metric in METRICS:
-            values = pairs[[metric, f"{metric}_baseline"]].dropna().to_numpy(np.float64)
-            if len(values) and (metric not in _WITHIN_BUILD or same_build(rounds, baseline_rounds)):
-                yield contrast_columns(cell, baseline) | {"metric": metric} | _estimates(*values.T)
-
-
-def _estimates(arm: Sample, baseline: Sample) -> dict[str, float]:
-    differences = arm - baseline
-    low, high = statistics.mean_interval(differences)
-    estimates = {
-        "rounds": len(differences),
-        "mean_difference": differences.mean(),
-        "ci_low": low,
-        "ci_high": high,
-        "p_value": statistics.randomisation_p(differences),
-        "effect_size": statistics.vargha_delaney(arm, baseline),
-        "mean": arm.mean(),
-        "baseline_mean": baseline.mean(),
-        "wins": (differences > 0).sum(),
-        "losses": (differences < 0).sum(),
+def contrast_columns(cell: Cell, baseline: Cell) -> Row:
+    return cell._asdict() | {
+        "baseline": baseline.arm,
+        "baseline_setting": baseline.setting,
+        "baseline_np": baseline.np,
     }
-    if arm.all() and baseline.all():
-        logs = np.log(arm / baseline)
-        ratios = np.exp([logs.mean(), *statistics.mean_interval(logs)])
-        estimates |= zip(("ratio", "ratio_low", "ratio_high"), ratios, strict=True)
-    return estimates
+
+
+def is_shown(comparison: Row) -> bool:
+    return comparison["verdict"] not in (TOO_FEW, INCONCLUSIVE)
+
+
+def compare(notes: StudyNotes, finished: Mapping[Cell, Rounds]) -> list[Row]:
+    """Holm's family always spans the targets and the values of np, so it pays for picking the best np."""
+    rows: list[Row] = []
+    families: dict[tuple[str, str], list[Row]] = {}
+    for cell, baseline in contrasts(notes, finished):
+        family = "whole study"
+        if notes.family == "contrast":
+            family = " against ".join(series_name(each.arm, each.setting) for each in (cell, baseline))
+        for metric in dict.fromkeys((*notes.metrics, *USUAL_METRICS)):
+            if pairs := paired(metric, finished[cell], finished[baseline]):
+                row = contrast_columns(cell, baseline) | {"metric": metric, "family": family}
+                rows.append(row | estimates(pairs) | _evidence(pairs))
+                families.setdefault((metric, family), []).append(rows[-1])
+    for members in families.values():
+        adjusted = statistics.holm(np.array([row["p_value"] for row in members]))
+        needed = statistics.rounds_needed(len(members))
+        for row, p in zip(members, adjusted, strict=True):
+            row |= {"p_adjusted": p, "family_size": len(members), "rounds_needed": needed}
+            row["verdict"] = _verdict(row)
+    return rows
+
+
+def estimates(pairs: Pairs, alpha: float = ALPHA) -> Row:
+    differences = pairs.arm - pairs.baseline
+    difference = np.array([differences.mean(), *statistics.mean_interval(differences, alpha=alpha)])
+    ratio = statistics.ratio_interval(pairs.arm, pairs.baseline, alpha)
+    return {
+        "rounds": len(differences),
+        **dict(zip(("mean_difference", "ci_low", "ci_high"), difference, strict=True)),
+        **dict(zip(("ratio", "ratio_low", "ratio_high"), ratio, strict=True)),
+        **dict(zip(("points", "points_low", "points_high"), 100 * difference / pairs.total, strict=True)),
+    }
+
+
+def _evidence(pairs: Pairs) -> Row:
+    differences = pairs.arm - pairs.baseline
+    return {
+        "p_value": statistics.randomisation_p(differences),
+        "effect_size": statistics.vargha_delaney(pairs.arm, pairs.baseline),
+        "mean": pairs.arm.mean(),
+        "baseline_mean": pairs.baseline.mean(),
+        "wins": int((differences > 0).sum()),
+        "losses": int((differences < 0).sum()),
+    }
+
+
+def _verdict(row: Row) -> str:
+    if row["p_adjusted"] <= ALPHA:
+        more, less = METRICS[row["metric"]].words
+        return more if row["mean_difference"] > 0 else less
+    return TOO_FEW if row["rounds"] < row["rounds_needed"] else INCONCLUSIVE

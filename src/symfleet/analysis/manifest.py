@@ -4,24 +4,28 @@ from typing import Any
 
 import msgspec
 
+from symfleet.analysis.declared import Analysis, Baseline, Claim, Family, MetricName
+
 FORMAT = 1
 """Of `study.json` and the tables beside it."""
-DEFAULT_SETTING = "default"
 FAIR_INTERFERENCE = 0.15
 """The share of a campaign's cores that other processes can take before it counts as starved."""
 
 
-class Baseline(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """Each cell is compared with the cell that has these values and is otherwise the same."""
+class SettingNotes(msgspec.Struct, frozen=True, omit_defaults=True):
+    description: str = ""
+    like: str | None = None
+    group: str | None = None
+    counter: str | None = None
 
-    arm: str | None = None
-    setting: str | None = None
-    np: int | None = None
 
-
-class StudyNotes(msgspec.Struct, frozen=True):
+class StudyNotes(msgspec.Struct, frozen=True, kw_only=True):
     description: str
+    settings: dict[str, SettingNotes]
     baselines: tuple[Baseline, ...]
+    analyses: tuple[Analysis, ...]
+    metrics: tuple[MetricName, ...]
+    family: Family
 
 
 class BuildNotes(msgspec.Struct, frozen=True):
@@ -46,6 +50,9 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     name: str
     studies: dict[str, StudyNotes]
+    claims: dict[str, Claim] = {}
+    claimed_with: str = ""
+    """What the claims were first measured with."""
     builds: list[BuildNotes] = []
     machines: dict[str, Machine] = {}
     """By the `hardware` column of trials.csv."""

@@ -2,45 +2,46 @@
 
 import base64
 import shutil
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import jinja2
-import pandas as pd
 import yaml
 
-from symfleet.analysis.comparisons import compare
-from symfleet.analysis.figures import plots
+from symfleet.analysis.cells import cells
+from symfleet.analysis.claims import claim_tables
+from symfleet.analysis.comparisons import COLUMNS
 from symfleet.analysis.manifest import FAIR_INTERFERENCE
+from symfleet.analysis.outputs import outputs
+from symfleet.analysis.outputs.comparisons import of_all_studies
+from symfleet.analysis.results import Results
 from symfleet.analysis.stored import read_stored
 from symfleet.analysis.style import paper_style
-from symfleet.analysis.tables import STUDY, comparisons_table, descriptive_tables
+from symfleet.analysis.table import Table
 from symfleet.analysis.verdicts import shortfall, verdicts
 
-_TEXT_COLUMNS = dict.fromkeys(("study", "target", "setting", "baseline_setting"), "string")
+
+class _Image(NamedTuple):
+    caption: str
+    inches: float
+    png: str
 
 
-def write_tables(folder: Path) -> None:
+def render(folder: Path) -> None:
     stored = read_stored(folder)
-    tables = [comparisons_table(compare(stored)), *descriptive_tables(stored).values()]
-    out = _emptied(folder / "tables")
-    for table in tables:
-        columns = [STUDY, *table.columns] if len(stored.manifest.studies) > 1 else table.columns
-        replace(table, columns=columns).write(out)
-
-
-def write_report(folder: Path) -> None:
-    """The figures, and the page that holds them. It reads the comparisons that `write_tables` wrote."""
-    stored = read_stored(folder)
-    comparisons = pd.read_csv(
-        folder / "tables" / "comparisons.csv", dtype=_TEXT_COLUMNS, keep_default_na=False, na_values=[""]
-    )
-    out = _emptied(folder / "figures")
+    every_cell = cells(stored)
+    studies = [Results(name, stored, every_cell) for name in stored.trials["study"].unique()]
+    tables, figures = _emptied(folder / "tables"), _emptied(folder / "figures")
+    comparisons = [row for results in studies for row in results.comparisons]
+    of_all_studies(comparisons).write(tables, COLUMNS)
+    claims = list(claim_tables(stored.manifest, every_cell))
+    for table in claims:
+        table.write(tables)
     with paper_style():
-        figures = [
-            (plot.study, plot.caption, plot.figure.get_figwidth(), base64.b64encode(plot.save(out)).decode())
-            for plot in plots(stored, comparisons)
-        ]
+        sections = {results.name: list(_written(results, tables, figures)) for results in studies}
+
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("symfleet.analysis"),
         autoescape=True,
@@ -58,12 +59,22 @@ def write_report(folder: Path) -> None:
         fair_interference=FAIR_INTERFERENCE,
         starved=(campaigns["interference"] > FAIR_INTERFERENCE).sum(),
         shortfall=shortfall(comparisons),
-        verdicts=list(verdicts(comparisons)),
-        comparisons=comparisons_table(comparisons),
-        tables=descriptive_tables(stored),
-        figures=figures,
+        claims=claims,
+        verdicts={results.name: found for results in studies if (found := list(verdicts(results)))},
+        sections=sections,
     )
     (folder / "report.html").write_text(page, encoding="utf-8")
+
+
+def _written(results: Results, tables: Path, figures: Path) -> Iterator[Table | _Image]:
+    for output in outputs(results):
+        output = replace(output, name=f"{results.name}-{output.name}")
+        if isinstance(output, Table):
+            output.write(tables)
+            yield output
+        else:
+            png = base64.b64encode(output.save(figures)).decode()
+            yield _Image(output.caption, output.figure.get_figwidth(), png)
 
 
 def _emptied(folder: Path) -> Path:

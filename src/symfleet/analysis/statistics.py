@@ -1,5 +1,10 @@
-"""Estimates and tests on paired rounds. Each is seeded afresh, so its result depends on its sample alone."""
+"""Estimates and tests on paired rounds.
 
+A study makes thousands of them. So SciPy draws the seeded resamples once for each number of rounds, as
+weights, and a result depends on its sample alone.
+"""
+
+import functools
 import math
 
 import numpy as np
@@ -11,10 +16,49 @@ Sample = NDArray[np.float64]
 ALPHA = 0.05
 RESAMPLES = 9999
 _SEED = 0
+# Sums that differ by less than this share of their terms are tied, but for rounding.
+_ROUNDING = 1e-12
+# In cells. It bounds the memory of drawing weights for a thousand rounds.
+_BATCH_CELLS = 4_000_000
 
 
-def mean_interval(differences: Sample, resamples: int = RESAMPLES) -> tuple[float, float]:
-    """The studentised bootstrap's 95% interval for the mean. One round gives none.
+@functools.lru_cache(64)
+def bootstrap_weights(rounds: int, resamples: int = RESAMPLES) -> Sample:
+    """A column for each resample: the share of it that each round makes up."""
+    drawn = stats.bootstrap(
+        (np.arange(rounds),),
+        lambda resample, axis: np.apply_along_axis(np.bincount, axis, resample, minlength=rounds).T / rounds,
+        n_resamples=resamples,
+        method="percentile",
+        rng=_SEED,
+    )
+    return np.asarray(drawn.bootstrap_distribution)
+
+
+@functools.lru_cache(64)
+def _signs(rounds: int, resamples: int) -> Sample:
+    """A row for each way to swap the arms within rounds: all of them, unless that is over `resamples`."""
+    drawn = stats.permutation_test(
+        (np.eye(rounds),),
+        np.sum,
+        permutation_type="samples",
+        n_resamples=resamples,
+        batch=_BATCH_CELLS // rounds**2 + 1,
+        axis=-1,
+        rng=_SEED,
+    )
+    return np.asarray(drawn.null_distribution)
+
+
+@functools.cache
+def _student(rounds: int, alpha: float) -> float:
+    return float(stats.t.ppf(1 - alpha / 2, rounds - 1))
+
+
+def mean_interval(
+    differences: Sample, resamples: int = RESAMPLES, alpha: float = ALPHA
+) -> tuple[float, float]:
+    """The studentised bootstrap's interval for the mean. One round gives none.
 
     Percentile and BCa intervals are too narrow for twenty skewed rounds. Each end here is the furthest of
     the equal-tailed bootstrap-t, the symmetric bootstrap-t and Student's t.
@@ -26,18 +70,24 @@ def mean_interval(differences: Sample, resamples: int = RESAMPLES) -> tuple[floa
     if np.ptp(differences) == 0:
         return mean, mean
     error = float(differences.std(ddof=1)) / math.sqrt(rounds)
-
-    def pivot(resample: Sample, axis: int) -> Sample:
-        # With ties a resample can have no spread, and its pivot would be infinite.
-        spread = np.maximum(resample.std(axis=axis, ddof=1), error)
-        return np.asarray((resample.mean(axis=axis) - mean) / spread * math.sqrt(rounds))
-
-    pivots = stats.bootstrap(
-        (differences,), pivot, n_resamples=resamples, method="percentile", rng=_SEED
-    ).bootstrap_distribution
-    least = max(stats.t.ppf(1 - ALPHA / 2, rounds - 1), np.quantile(np.abs(pivots), 1 - ALPHA))
-    low, high = np.quantile(pivots, [ALPHA / 2, 1 - ALPHA / 2])
+    shifts, squares = np.array([differences - mean, (differences - mean) ** 2]) @ bootstrap_weights(
+        rounds, resamples
+    )
+    # With ties a resample can have no spread, and its pivot would be infinite.
+    variances = np.maximum((squares - shifts**2) * rounds / (rounds - 1), error**2)
+    pivots = shifts / np.sqrt(variances / rounds)
+    least = max(_student(rounds, alpha), np.quantile(np.abs(pivots), 1 - alpha))
+    low, high = np.quantile(pivots, [alpha / 2, 1 - alpha / 2])
     return mean - error * float(max(high, least)), mean + error * float(max(-low, least))
+
+
+def ratio_interval(arm: Sample, baseline: Sample, alpha: float = ALPHA) -> tuple[float, float, float]:
+    """The geometric mean of the paired ratios, with its interval. A zero leaves none."""
+    if not (len(arm) and arm.all() and baseline.all()):
+        return math.nan, math.nan, math.nan
+    logs = np.log(arm / baseline)
+    ratio, low, high = np.exp([logs.mean(), *mean_interval(logs, alpha=alpha)])
+    return ratio, low, high
 
 
 def randomisation_p(differences: Sample, resamples: int = RESAMPLES) -> float:
@@ -45,15 +95,11 @@ def randomisation_p(differences: Sample, resamples: int = RESAMPLES) -> float:
     untied = differences[differences != 0]
     if len(untied) < 2:
         return 1.0
-    result = stats.permutation_test(
-        (untied,),
-        lambda sample, axis: np.abs(sample.sum(axis=axis)),
-        permutation_type="samples",
-        alternative="greater",
-        n_resamples=resamples,
-        rng=_SEED,
-    )
-    return float(result.pvalue)
+    sums = np.abs(_signs(len(untied), resamples) @ untied)
+    extreme = np.count_nonzero(sums >= abs(untied.sum()) - _ROUNDING * np.abs(untied).sum())
+    # A random sample of the swaps is joined by the one that was observed.
+    observed = len(sums) < 2 ** len(untied)
+    return float((extreme + observed) / (len(sums) + observed))
 
 
 def holm(p_values: Sample) -> Sample:

@@ -1,71 +1,64 @@
-"""Gathers the measured campaigns of a plan into the stored tables."""
+"""Gathers the campaigns of a plan into the stored tables."""
 
 from collections import defaultdict
 from dataclasses import replace
-from pathlib import Path
 
 import msgspec
 
-from symfleet.analysis.manifest import BuildNotes, Machine, Manifest, StudyNotes
-from symfleet.analysis.stored import write_stored
+from symfleet.analysis.manifest import BuildNotes, Machine, Manifest
+from symfleet.analysis.stored import read_stored, write_stored
 from symfleet.build.plan import Build
 from symfleet.build.variants import VARIANTS
-from symfleet.campaign.layout import Layout
-from symfleet.campaign.summary import read_summary
-from symfleet.corpus.files import read_json
-from symfleet.study import replay, source_coverage
 from symfleet.study.attempts import Attempts, read_record
 from symfleet.study.design import Design
-from symfleet.study.machine import hardware_id
-from symfleet.study.plan import Plan, Trial
-
-_CURVE_STEPS = 200
-_ENGINE_COUNTS = ("executions", "generated", "accepted")
-Row = dict[str, object]
+from symfleet.study.plan import Plan
+from symfleet.study.replay import planted_faults
+from symfleet.study.rows import Row, further_columns, measured
+from symfleet.study.trials import Trial
 
 
-def collect(plan: Plan, folder: Path) -> None:
-    collection = _Collection()
-    trials = [collection.row(trial, plan.obstacle(trial)) for trial in plan.trials]
-    studies = {trial.study: plan.config.studies[trial.study] for trial in plan.trials}
+def collect(plan: Plan) -> None:
+    collection = _Collection(plan)
+    trials = [collection.row(trial) for trial in plan.trials]
+    studies = {trial.cell.study: plan.config.studies[trial.cell.study] for trial in plan.trials}
     builds = {(b.target.name, b.label): b for b in (trial.design.build for trial in plan.trials)}
     # These keys say where things are on one machine, and the tables may be published.
-    config = msgspec.structs.replace(plan.config, studies=studies, afl=None, symcc=None, source_mirror=None)
+    private = dict.fromkeys(("afl", "symcc", "source_mirror"))
+    config = msgspec.structs.replace(plan.config, studies=studies, claims={}, claimed_with="", **private)
     manifest = Manifest(
         name=plan.config.name,
-        studies={name: StudyNotes(study.description, study.baselines) for name, study in studies.items()},
+        studies={name: study.notes() for name, study in studies.items()},
+        claims=plan.claims,
+        claimed_with=plan.config.claimed_with if plan.claims else "",
         builds=[_build_notes(build) for build in builds.values()],
-        machines=collection.machines,
-        versions={program: sorted(found) for program, found in collection.versions.items()},
+        machines=dict(sorted(collection.machines.items())),
+        versions={program: sorted(found) for program, found in sorted(collection.versions.items()) if found},
         config=msgspec.to_builtins(config),
     )
-    write_stored(
-        folder, manifest, {"trials": trials, "curves": collection.curves, "faults": collection.faults}
-    )
+    write_stored(plan.folder, manifest, {"trials": trials, **collection.tables})
 
 
 class _Collection:
-    def __init__(self) -> None:
-        self.curves: list[Row] = []
-        self.faults: list[Row] = []
+    def __init__(self, plan: Plan) -> None:
+        self.tables: dict[str, list[Row]] = {"curves": [], "faults": [], "counters": []}
         self.machines: dict[str, Machine] = {}
         self.versions: defaultdict[str, set[str]] = defaultdict(set)
+        self._plan = plan
         self._measured: dict[str, Row] = {}
+        if plan.only_stored:
+            self._carry_over()
 
-    def row(self, trial: Trial, obstacle: str | None) -> Row:
-        design = trial.design
-        attempts = Attempts(design.folder)
+    def row(self, trial: Trial) -> Row:
+        design, place = trial.design, trial.cell._asdict()
+        if design.name in self._plan.only_stored:
+            return self._measured[design.name] | place
+        attempts, obstacle = Attempts(design.folder), self._plan.obstacle(trial)
         failed = attempts.failed
-        row: Row = {
-            "study": trial.study,
-            "target": design.build.target.name,
-            "arm": design.arm,
-            "setting": trial.setting,
-            "np": design.np,
+        row = place | {
             "round": design.round,
             "status": "failed" if failed else "not_run",
             "seconds": design.seconds,
-            "planted_faults": len(replay.planted_faults(design.build.target)) or None,
+            "planted_faults": len(planted_faults(design.build.target)) or None,
             "failed_attempts": len(failed),
             "reason": f"attempt {len(failed)}: {read_record(failed[-1]).failure}" if failed else obstacle,
             "build": _label(design.build),
@@ -74,50 +67,38 @@ class _Collection:
         if obstacle or not attempts.is_finished:
             return row
         if design.name not in self._measured:
-            self._measured[design.name] = self._measure(design, attempts.finished)
-        if trial.source_coverage:
-            file = design.folder / "source.json"
-            row |= msgspec.structs.asdict(
-                read_json(file, source_coverage.SourceCoverage, source_coverage.FORMAT)
-            )
-        return row | self._measured[design.name]
+            self._measure(design)
+        return row | self._measured[design.name] | further_columns(design, trial.measurements)
 
-    def _measure(self, design: Design, out: Path) -> Row:
-        record, summary = read_record(out), read_summary(Layout(out).summary)
-        replayed = read_json(design.folder / "replay.json", replay.Replay, replay.FORMAT)
-        self.machines[hardware := hardware_id(record.machine)] = record.machine
-        for program, version in record.versions.items():
+    def _measure(self, design: Design) -> None:
+        record = read_record(Attempts(design.folder).finished)
+        self._measured[design.name], others = measured(design, record)
+        for table, rows in others.items():
+            self.tables[table] += rows
+        self.machines[self._measured[design.name]["hardware"]] = record.machine
+        for program, version in {**record.versions, _source_of(design): design.code[:12]}.items():
             self.versions[program].add(version)
-        self.versions[f"source of the {design.arm} arm"].add(design.code[:12])
-        self.curves += (
-            {"campaign": design.name, "seconds": seconds, "edges": edges}
-            for seconds, edges in replayed.sampled(design.seconds, _CURVE_STEPS)
-        )
-        planted = replay.planted_faults(design.build.target)
-        found = {fault: replayed.faults[fault] for fault in planted if fault in replayed.faults}
-        self.faults += ({"campaign": design.name, "fault": n, "seconds": time} for n, time in found.items())
-        return {
-            "status": "ok",
-            "cpu_seconds": round(summary.cpu_seconds, 3),
-            "total_edges": replayed.total_edges,
-            "seed_edges": replayed.seed_edges,
-            "edges": replayed.edges,
-            "auc": round(replayed.auc(design.seconds), 3),
-            "faults": len(found) if planted else None,
-            "inputs": replayed.inputs,
-            "crashes": summary.crashes,
-            "hangs": summary.hangs,
-            **{name: getattr(summary, name) for name in _ENGINE_COUNTS if design.arm != "afl"},
-            "imported": summary.imported if design.arm == "hybrid" else None,
-            "afl_executions": summary.afl_executions if summary.afl else None,
-            "elapsed_seconds": round(summary.seconds, 3),
-            "stop_reason": summary.stop_reason,
-            "physical_cores": summary.physical_cores,
-            "interference": record.interference,
-            "started": record.started,
-            "hardware": hardware,
-            "binaries": " ".join(f"{role}:{digest[:12]}" for role, digest in summary.binaries.items()),
+
+    def _carry_over(self) -> None:
+        stored, names = read_stored(self._plan.folder), self._plan.only_stored
+        # Of a campaign's rows in several studies, one may have measurements that another lacks.
+        trials = stored.ok[stored.ok["campaign"].isin(names)].groupby("campaign", as_index=False).first()
+        self._measured = {
+            row["campaign"]: {str(k): v for k, v in row.items()} for row in trials.to_dict("records")
         }
+        for name, rows in self.tables.items():
+            table = getattr(stored, name)
+            rows += table[table["campaign"].isin(names)].to_dict("records")
+        self.machines = {
+            id_: m for id_, m in stored.manifest.machines.items() if id_ in set(trials["hardware"])
+        }
+        self.versions.update({program: set(found) for program, found in stored.manifest.versions.items()})
+        for design in self._plan.designs.values():
+            self.versions[_source_of(design)] &= {design.code[:12]}
+
+
+def _source_of(design: Design) -> str:
+    return f"source of the {design.arm} arm"
 
 
 def _label(build: Build) -> str:
@@ -131,5 +112,5 @@ def _build_notes(build: Build) -> BuildNotes:
         build=_label(build),
         packages=", ".join(f"{package.name} {package.version}" for package in build.target.packages),
         digests={variant: build.digest(variant) for variant in VARIANTS},
-        faults=replay.planted_faults(build.target),
+        faults=planted_faults(build.target),
     )

@@ -2,12 +2,15 @@
 
 import fcntl
 import shutil
+import statistics
 import tempfile
 from datetime import UTC, datetime
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from symfleet.build.log import Log
-from symfleet.campaign.run import Summary, run_campaign
+from symfleet.campaign.run import run_campaign
+from symfleet.campaign.settings import CampaignSettings
 from symfleet.corpus.files import explain
 from symfleet.errors import SymfleetError
 from symfleet.study.attempts import ATTEMPTS_PER_RUN, Attempts, Record
@@ -15,6 +18,7 @@ from symfleet.study.code import arm_digest
 from symfleet.study.design import Design
 from symfleet.study.interference import InterferenceMeter
 from symfleet.study.machine import this_machine, versions
+from symfleet.study.parts import planned_parts
 
 
 def conduct(design: Design, threads: int, max_interference: float, log: Log) -> str:
@@ -43,30 +47,39 @@ def conduct(design: Design, threads: int, max_interference: float, log: Log) -> 
 
 
 def _attempt(design: Design, out: Path, max_interference: float) -> Record:
-    started = datetime.now(UTC).isoformat(timespec="seconds")
-    used, meter = versions(design.build), InterferenceMeter()
-    with tempfile.TemporaryDirectory(prefix="symfleet-") as working_folder:
-        try:
-            summary = run_campaign(design.settings(Path(working_folder)), out, meter.observe)
-        except SymfleetError as error:
-            failure: str | None = explain(error)
-        else:
-            if summary.stop_reason == "interrupted":
-                raise SymfleetError(f"{design.name} was interrupted. The next run starts it again from zero.")
-            failure = _unfairness(summary, meter.share, max_interference)
+    started, used = datetime.now(UTC).isoformat(timespec="seconds"), versions(design.build)
+    out.mkdir()
+    with tempfile.TemporaryDirectory(prefix="symfleet-") as scratch:
+        first, *others = planned_parts(design, Path(scratch), out).items()
+        # The first part has this thread, since only that one hears Ctrl-C.
+        with ThreadPool(design.setting.split) as pool:
+            beside = pool.starmap_async(_run_part, others, chunksize=1)
+            endings = [_run_part(*first), *beside.get()]
+    shares = [share for _, share in endings if share is not None]
+    interference = round(statistics.mean(shares), 3) if shares else None
+    failures = [failure for failure, _ in endings if failure]
+    if interference is not None and interference > max_interference:
+        failures.append(
+            f"starved: other processes took {interference:.0%} of its cores; "
+            f"max_interference is {max_interference:g}"
+        )
+    failure = next(iter(failures), None)
     return Record(
-        started=started, machine=this_machine(), versions=used, interference=meter.share, failure=failure
+        started=started, machine=this_machine(), versions=used, interference=interference, failure=failure
     )
 
 
-def _unfairness(summary: Summary, interference: float | None, limit: float) -> str | None:
-    """Why a campaign that ran to its end did not have the use of its cores."""
-    for fuzzer in summary.afl:
-        if fuzzer.state.startswith("died"):
-            return f"{fuzzer.name} {fuzzer.state}"
-    if interference is not None and interference > limit:
-        return f"starved: other processes took {interference:.0%} of its cores; max_interference is {limit:g}"
-    return None
+def _run_part(out: Path, settings: CampaignSettings) -> tuple[str | None, float | None]:
+    """Returns why it failed, if it did, and the share of its cores that others took."""
+    meter = InterferenceMeter()
+    try:
+        summary = run_campaign(settings, out, meter.observe)
+    except SymfleetError as error:
+        return explain(error), meter.share
+    if summary.stop_reason == "interrupted":
+        raise SymfleetError(f"{out} was interrupted. The next run starts it again from zero.")
+    deaths = (f"{fuzzer.name} {fuzzer.state}" for fuzzer in summary.afl if fuzzer.state.startswith("died"))
+    return next(deaths, None), meter.share
 
 
 def _require_planned_code(design: Design) -> None:

@@ -1,69 +1,24 @@
-"""The format of a study's config. `workflow/schemas/config.schema.yaml` is generated from it."""
+"""The format of a config. `workflow/schemas/config.schema.yaml` is generated from it."""
 
 import difflib
 from collections.abc import Collection, Mapping
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, get_args
 
 import msgspec
+from msgspec.structs import replace
 
-from symfleet.analysis.manifest import DEFAULT_SETTING, FAIR_INTERFERENCE, Baseline
+from symfleet.analysis.declared import ArmName, Cell, Check, Claim
+from symfleet.analysis.manifest import FAIR_INTERFERENCE, SettingNotes
 from symfleet.build.recipe import Name
-from symfleet.campaign.settings import AflSettings, Arm, FleetSettings
-from symfleet.channel.settings import ChannelSettings
-from symfleet.concolic.settings import EngineSettings
 from symfleet.errors import SymfleetError
+from symfleet.study.declaration import Arms, Budget, EngineName, Names, Options, Rounds, Sizes, Study
 
-MAX_ROUNDS = 1000
-MAX_SECONDS = 30 * 24 * 3600
+CLAIMS = "claims"
+"""The rule that runs what the claims need."""
 # The folders that the workflow itself keeps under results/.
 _RESERVED_NAMES = ("bin", "builds", "campaigns", "logs", "packages", "sources", "tools")
-_LIST_KEYS = ("run", "targets", "arms", "np")
+_LIST_KEYS = ("run", "targets", "arms", "np", "only")
 _TEXT_KEYS = ("name", "series")
-
-_SOME = msgspec.Meta(min_length=1)
-Names = Annotated[tuple[Name, ...], _SOME]
-Arms = Annotated[tuple[Arm, ...], _SOME]
-Sizes = Annotated[tuple[Annotated[int, msgspec.Meta(ge=1)], ...], _SOME]
-Rounds = Annotated[int, msgspec.Meta(ge=1, le=MAX_ROUNDS)]
-EngineName = Literal["builtin", "external"]
-Budget = Annotated[float, msgspec.Meta(ge=1, le=MAX_SECONDS)]
-
-
-class Setting(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True, omit_defaults=True):
-    """One variation of a study."""
-
-    targets: Names | None = None
-    arms: Arms | None = None
-    options: dict[str, str | bool] = {}
-    engine: EngineSettings | EngineName = EngineSettings()
-    fleet: FleetSettings = FleetSettings()
-    channel: ChannelSettings = ChannelSettings()
-    afl: AflSettings = msgspec.field(default_factory=AflSettings)
-
-    @property
-    def engine_settings(self) -> EngineSettings:
-        return EngineSettings(engine=self.engine) if isinstance(self.engine, str) else self.engine
-
-    def with_engine(self, name: EngineName) -> "Setting":
-        engine = msgspec.structs.replace(self.engine_settings, engine=name)
-        return msgspec.structs.replace(self, engine=engine)
-
-
-class Study(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    """Every combination of targets, settings, np and arms, for some rounds."""
-
-    description: str = ""
-    targets: Names
-    arms: Arms
-    np: Sizes = (8,)
-    rounds: Rounds = 20
-    seconds: Budget = 300.0
-    source_coverage: bool = False
-    engine: EngineName | None = None
-    settings: Annotated[dict[Name, Setting], _SOME] = msgspec.field(
-        default_factory=lambda: {DEFAULT_SETTING: Setting()}
-    )
-    baselines: tuple[Baseline, ...] = (Baseline(arm="afl"),)
 
 
 class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True, omit_defaults=True):
@@ -73,11 +28,14 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
     series: str = ""
     run: Names
     studies: dict[Name, Study]
+    claims: dict[Name, Claim] = {}
+    claimed_with: str = ""
     max_interference: Annotated[float, msgspec.Meta(ge=0, le=1)] = FAIR_INTERFERENCE
 
     targets: Names | None = None
     arms: Arms | None = None
     np: Sizes | None = None
+    only: Names | None = None
     rounds: Rounds | None = None
     seconds: Budget | None = None
     source_coverage: bool | None = None
@@ -86,17 +44,42 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
     afl: str | None = None
     symcc: str | None = None
     source_mirror: str | None = None
-    target_options: dict[str, dict[str, str | bool]] | None = None
+    target_options: dict[str, Options] | None = None
 
     def study(self, name: str) -> Study:
         """The study with the top-level keys in place of its own, and its engine in every setting."""
         shared = (key for key in Study.__struct_fields__ if key in self.__struct_fields__)
         overrides = {key: value for key in shared if (value := getattr(self, key)) is not None}
-        study = msgspec.structs.replace(self.studies[name], **overrides)
+        study = replace(self.studies[name], **overrides)
+        if self.seconds:
+            study = replace(
+                study, per_target={t: replace(c, seconds=None) for t, c in study.per_target.items()}
+            )
         if not study.engine:
             return study
         settings = {label: setting.with_engine(study.engine) for label, setting in study.settings.items()}
-        return msgspec.structs.replace(study, settings=settings)
+        return replace(study, settings=settings)
+
+    def place(self, cell: Cell) -> tuple[int | str, ...]:
+        """Sorts cells as the config lists them, whichever targets a run was asked for."""
+        study = self.studies[cell.study]
+        return (
+            list(self.studies).index(cell.study),
+            (*study.targets, cell.target).index(cell.target),
+            cell.target,
+            list(study.settings).index(cell.setting),
+            cell.np,
+            get_args(ArmName).index(cell.arm),
+        )
+
+    def settled_claims(self) -> dict[str, Claim]:
+        """A check with no targets is of all that its study declares, and one with no np of the largest."""
+
+        def settled(check: Check) -> Check:
+            targets, sizes = self.studies[check.study].targets, self.study(check.study).np
+            return replace(check, targets=check.targets or targets, np=check.np or max(sizes))
+
+        return {name: replace(c, checks=tuple(map(settled, c.checks))) for name, c in self.claims.items()}
 
 
 def parse_config(document: Mapping[str, Any]) -> Config:
@@ -108,17 +91,11 @@ def parse_config(document: Mapping[str, Any]) -> Config:
             document[key] = [part.strip() for part in str(value).split(",")]
         elif key in _TEXT_KEYS and isinstance(value, int | float):
             document[key] = str(value)
-    try:
-        config = msgspec.convert(document, Config, strict=False)
-    except msgspec.ValidationError as error:
-        raise SymfleetError(f"the config is wrong: {error}. See config/README.md.") from error
-
-    if config.name in _RESERVED_NAMES:
-        raise SymfleetError(f"results/{config.name} is the workflow's own folder. Choose another `name`.")
-    for name in config.run:
-        _require(name, config.studies, "`run` names no study")
-    for name, study in config.studies.items():
-        _check_baselines(name, study)
+    # The first pass checks the shape of what the second inherits.
+    _converted(document)
+    document["studies"] = {name: _inherited(name, study) for name, study in document["studies"].items()}
+    config = _converted(document)
+    _check_names(config)
     return config
 
 
@@ -127,18 +104,59 @@ def schema_text() -> str:
     return f"# Generated by: python -m {__spec__.name}\n{msgspec.yaml.encode(schema).decode()}"
 
 
-def _check_baselines(name: str, study: Study) -> None:
-    for baseline in study.baselines:
-        if baseline.setting:
-            _require(baseline.setting, study.settings, f"a baseline of {name} names no setting")
-        if baseline.arm:
-            _require(baseline.arm, get_args(Arm), f"a baseline of {name} names no arm")
+def _converted(document: Mapping[str, Any]) -> Config:
+    try:
+        return msgspec.convert(document, Config, strict=False)
+    except msgspec.ValidationError as error:
+        raise SymfleetError(f"the config is wrong: {error}. See config/README.md.") from error
+
+
+def _inherited(name: str, study: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A setting takes how it runs from the earlier one that it is `like`."""
+    settings: dict[str, Any] = {}
+    for label, setting in study.get("settings", {}).items():
+        if like := setting.get("like"):
+            _require(like, settings, f"the setting {label} of {name} is like no earlier setting")
+        parent = settings.get(like, {})
+        runs = {key: value for key, value in parent.items() if key not in SettingNotes.__struct_fields__}
+        settings[label] = _merged(runs, setting)
+    return {**study, "settings": settings} if settings else study
+
+
+def _merged(base: Any, changes: Any) -> Any:
+    if not (isinstance(base, Mapping) and isinstance(changes, Mapping)):
+        return changes
+    return {**base, **{key: _merged(base.get(key), value) for key, value in changes.items()}}
+
+
+def _check_names(config: Config) -> None:
+    if config.name in _RESERVED_NAMES:
+        raise SymfleetError(f"results/{config.name} is the workflow's own folder. Choose another `name`.")
+    if CLAIMS in config.studies:
+        raise SymfleetError(f"`{CLAIMS}` is the name of a rule. Give the study another.")
+    for name in config.run:
+        _require(name, [*config.studies, CLAIMS], "`run` names no study")
+    for label in config.only or ():
+        _require(
+            label,
+            sorted({s for study in config.studies.values() for s in study.settings}),
+            "`only` names no setting",
+        )
+    for name, study in config.studies.items():
+        patterns = (pattern for baseline in study.baselines for pattern in (baseline, baseline.of))
+        for label in filter(None, (*(study.only or ()), *(pattern.setting for pattern in patterns))):
+            _require(label, study.settings, f"the study {name} has no setting")
+    for name, claim in config.claims.items():
+        for check in claim.checks:
+            _require(check.study, config.studies, f"the claim {name} names no study")
+            for label in filter(None, (check.setting, check.baseline.setting)):
+                _require(label, config.studies[check.study].settings, f"the claim {name} names no setting")
 
 
 def _require(word: str, known: Collection[str], complaint: str) -> None:
     if word not in known:
         nearest = difflib.get_close_matches(str(word), known, n=1)
-        hint = f"did you mean {nearest[0]!r}?" if nearest else f"there are {', '.join(known)}"
+        hint = f"did you mean {nearest[0]!r}?" if nearest else f"there are {', '.join(known) or 'none'}"
         raise SymfleetError(f"{complaint} {word!r}; {hint}")
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import heapq
 import subprocess
 import tempfile
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -10,7 +11,9 @@ from pathlib import Path
 from symfleet.build.log import clean_environment
 from symfleet.build.target import Target
 from symfleet.campaign.finds import Find, finds
+from symfleet.corpus.records import SEED_SOURCE
 from symfleet.program import Program
+from symfleet.study.parts import part_folders
 
 RUN_SECONDS = 5.0
 """Far more than a fuzzer allows, so that a busy machine changes no measurement."""
@@ -21,12 +24,16 @@ SCRATCH = Path("/proc/self/cwd/..")
 def counted_inputs(out: Path, budget: float, kinds: Collection[str]) -> Iterator[tuple[Find, bytes]]:
     """Each distinct input that was found within the budget, at its first time."""
     seen = set()
-    for find in finds(out):
+    for find in heapq.merge(*map(finds, part_folders(out)), key=_seeds_first):
         if find.seconds <= budget and find.kind in kinds:
             data = find.path.read_bytes()
             if (digest := hashlib.sha256(data).digest()) not in seen:
                 seen.add(digest)
                 yield find, data
+
+
+def _seeds_first(find: Find) -> tuple[float, bool]:
+    return find.seconds, find.source != SEED_SOURCE
 
 
 @contextlib.contextmanager

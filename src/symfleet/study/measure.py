@@ -7,10 +7,12 @@ from pathlib import Path
 
 from symfleet.build.log import Log
 from symfleet.corpus.files import write_json
-from symfleet.study import source_coverage
+from symfleet.study import data_coverage, source_coverage, triage_cost
 from symfleet.study.attempts import Attempts
 from symfleet.study.design import Design
 from symfleet.study.replay import replay
+
+PROBES = {"triage": triage_cost.measure, "data": data_coverage.measure}
 
 
 def write_replay(design: Design, file: Path) -> None:
@@ -18,6 +20,13 @@ def write_replay(design: Design, file: Path) -> None:
     file.touch()
     if attempts.is_finished:
         write_json(file, replay(build.target, build.binary("afl"), attempts.finished, design.seconds))
+
+
+def write_probe(design: Design, file: Path) -> None:
+    attempts = Attempts(design.folder)
+    file.touch()
+    if attempts.is_finished:
+        write_json(file, PROBES[file.stem](design.build, attempts.finished, design.seconds))
 
 
 def write_source_coverage(design: Design, totals: Path, profile: Path, log: Log) -> None:

@@ -20,7 +20,7 @@ def _changes(column: NDArray[np.uint64]) -> NDArray[np.bool_]:
 
 
 def _places(rows: Sightings) -> NDArray[np.uint64]:
-    return rows["site"].astype(np.uint64) << np.uint64(8) | rows["bits"]
+    return np.asarray(rows["site"].astype(np.uint64) << np.uint64(8) | rows["bits"])
 
 
 def place_starts(rows: Sightings) -> NDArray[np.intp]:
