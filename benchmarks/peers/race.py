@@ -6,6 +6,7 @@ Run it in the checkout, after `./run.sh binaries`. symfleet is charged wall time
 needs two idle cores.
 """
 
+import math
 import os
 import statistics
 import subprocess
@@ -18,7 +19,7 @@ from typing import Annotated
 import numpy as np
 import typer
 from bench import LIBRARIES, Bench, Targets, benches
-from marks import read_marks
+from marks import Mark, read_marks
 
 from symfleet.build.log import explained
 from symfleet.campaign.layout import Layout
@@ -45,6 +46,12 @@ def explore(bench: Bench, seconds: float, seed: int) -> list[tuple[float, int]]:
     return list(zip(times, bench.curve(data for _, data in found), strict=True))
 
 
+def is_current(mark: Mark, bench: Bench) -> bool:
+    # Two replays of the same seeds can differ by an edge or so, as FreeType's do.
+    same_seeds = math.isclose(mark.seed_edges, bench.seed_edges, rel_tol=0.002)
+    return same_seeds and mark.total_edges == bench.total_edges
+
+
 @app.command(help=__doc__)
 def race(
     marks: Annotated[Path, typer.Argument(exists=True)] = Path("benchmarks/peer-marks.csv"),
@@ -59,7 +66,7 @@ def race(
     print("| --- |" + " ---: |" * 5)
     for bench in benches(targets):
         rows = [row for row in read_marks(marks) if row.target == bench.target.name]
-        if {(row.total_edges, row.seed_edges) for row in rows} != {(bench.total_edges, bench.seed_edges)}:
+        if not rows or not all(is_current(row, bench) for row in rows):
             raise SymfleetError(
                 f"{marks} must hold marks for {bench.target.name}, all from today's harness and seeds. "
                 "Remove its old rows, and run mark.py again."
