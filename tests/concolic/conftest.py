@@ -41,7 +41,7 @@ def find_crash(tmp_path):
     """A generational search at effort 0, which has no luck to rely on. Gives the crashing input, or None."""
 
     def search(program, seed, runs=400):
-        with Engine(program, EngineSettings(solver_timeout=5), tmp_path, seed=1) as engine:
+        with Engine(program, EngineSettings(solver_timeout=50), tmp_path, seed=1) as engine:
             assert engine.observe(seed, 5)[0] is Outcome.OK
             pending, seen = deque([seed]), {seed}
             for _ in range(runs):

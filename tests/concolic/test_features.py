@@ -37,7 +37,7 @@ def engine(compiled, tmp_path):
 
     def start(puzzle, **settings):
         program = Program(compiled("features.c", "-O1"), (puzzle, "@@"))
-        settings = EngineSettings(**PLAIN | {"solver_timeout": 5} | settings)
+        settings = EngineSettings(**PLAIN | {"solver_timeout": 50} | settings)
         return Engine(program, settings, tmp_path, seed=1, tokens=[b"other", b"keyword"])
 
     return start

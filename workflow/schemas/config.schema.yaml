@@ -394,7 +394,7 @@ $defs:
           engine: builtin
           timeout: 30.0
           solver: bitwuzla
-          solver_timeout: 0.05
+          solver_timeout: 0.5
           fast_solve: true
           multi_solve: 1
           strings: true
@@ -461,10 +461,11 @@ $defs:
         - z3
         default: bitwuzla
       solver_timeout:
-        description: The limit for one SMT query.
+        description: The limit for one SMT query. A first visit to an input allows
+          a tenth of it.
         type: number
         exclusiveMinimum: 0
-        default: 0.05
+        default: 0.5
       fast_solve:
         description: Try the cache, inversion and local search before SMT.
         type: boolean

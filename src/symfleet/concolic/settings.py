@@ -28,9 +28,13 @@ class EngineSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw
         Seconds, about("The limit for one input: its run and all of its solving.", "SYMCC_TIMEOUT")
     ] = 30.0
     solver: Annotated[Literal["bitwuzla", "z3"], about("The SMT solver.", "SYMFLEET_SOLVER")] = "bitwuzla"
-    solver_timeout: Annotated[Seconds, about("The limit for one SMT query.", "SYMFLEET_SOLVER_TIMEOUT")] = (
-        0.05
-    )
+    solver_timeout: Annotated[
+        Seconds,
+        about(
+            "The limit for one SMT query. A first visit to an input allows a tenth of it.",
+            "SYMFLEET_SOLVER_TIMEOUT",
+        ),
+    ] = 0.5
     fast_solve: Annotated[
         bool, about("Try the cache, inversion and local search before SMT.", "SYMCC_FAST_SOLVE")
     ] = True

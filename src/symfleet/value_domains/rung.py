@@ -15,7 +15,7 @@ import numpy as np
 from symfleet.concolic.allowance import Allowance
 from symfleet.concolic.operators import Op
 from symfleet.concolic.rungs.rung import Job, sweep
-from symfleet.concolic.rungs.smt import Asker, adopt, next_query, pose
+from symfleet.concolic.rungs.smt import PATIENCE, Asker, adopt, next_query, pose
 from symfleet.concolic.settings import MAX_EFFORT, EngineSettings
 from symfleet.concolic.smtlib import Choice
 from symfleet.concolic.solvers import NoModel
@@ -40,7 +40,7 @@ class DomainRung:
     def __init__(self, settings: EngineSettings) -> None:
         """As for the SMT rung, there is no allowance without the fast rungs."""
         self._rationed = settings.fast_solve
-        self._allowance = Allowance(settings.solver_timeout if self._rationed else math.inf)
+        self._allowance = Allowance(PATIENCE[0] * settings.solver_timeout if self._rationed else math.inf)
         self._asker = Asker(settings)
         self._feedback: dict[Domain, Feedback] = {}
         self.use(())

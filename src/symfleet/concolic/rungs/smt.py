@@ -23,12 +23,14 @@ from symfleet.concolic.trial import HOLDS, assign, settle, undo
 from symfleet.concolic.words import mix
 from symfleet.concolic.workspace import Status
 
-# By effort: the seconds earned for each second that the rest of the engine spends, the size of a query in
-# terms, and how many queries all workers together may spend on one side of a branch.
+# By effort: the seconds earned for each second spent on anything else, the part of `solver_timeout` that a
+# query gets, its size in terms, and how many queries all workers together may spend on one side of a branch.
 SHARE = (0.03, 0.15, 1.0)
+PATIENCE = (0.1, 0.3, 1.0)
 MAX_TERMS = (400, 1500, 6000)
 TRIES_PER_SIDE = (2, 4, 8)
 SAVED_QUERIES = 4
+"""Of effort 0."""
 REFINEMENTS = 4
 REMEMBERED_FAILURES = 1 << 16
 
@@ -98,11 +100,13 @@ class Asker:
 
     def ask(self, job: Job, query: Query) -> tuple[Answer, bool]:
         """Also says whether the answer came from memory."""
-        if known := self._failures.get(hash(query.text)):
+        proven, tried = hash(query.text), hash((query.text, job.effort))
+        if known := self._failures.get(proven) or self._failures.get(tried):
             return known, True
-        answer = self._ask(query, min(self._limit, max(job.deadline - time.monotonic(), 1e-3)))
+        limit = min(PATIENCE[job.effort] * self._limit, max(job.deadline - time.monotonic(), 1e-3))
+        answer = self._ask(query, limit)
         if isinstance(answer, NoModel):
-            self._failures[hash(query.text)] = answer
+            self._failures[tried if answer is NoModel.TIMEOUT else proven] = answer
             if len(self._failures) > REMEMBERED_FAILURES:
                 self._failures.popitem(last=False)
         return answer, False
@@ -113,15 +117,18 @@ class SmtRung:
 
     def __init__(self, settings: EngineSettings, rationed: bool = True) -> None:
         self._asker = Asker(settings)
-        self._allowance = Allowance(SAVED_QUERIES * settings.solver_timeout if rationed else math.inf)
+        self._short_query = PATIENCE[0] * settings.solver_timeout
+        self._allowance = Allowance(SAVED_QUERIES * self._short_query if rationed else math.inf)
         self._rationed = rationed
+        self._idle_since = time.monotonic()
 
     def solve(self, job: Job) -> None:
         job = dataclasses.replace(job, effort=job.effort if self._rationed else MAX_EFFORT)
-        self._allowance.earn(SHARE[job.effort] * (time.monotonic() - job.started))
+        self._allowance.earn(SHARE[job.effort] * (time.monotonic() - self._idle_since))
         if self._allowance:
             sweep(job, lambda _: self._solve_next(job))
             undo(job.path)
+        self._idle_since = time.monotonic()
 
     def _solve_next(self, job: Job) -> None:
         tries = TRIES_PER_SIDE[job.effort] if self._rationed else 0
@@ -147,6 +154,8 @@ class SmtRung:
                     goal["status"] = Status.IMPOSSIBLE
                 return
             wrong = adopt(job, query, answer)
+            # A solver that opens new branches pays for its next query.
+            self._allowance.earn(self._short_query if wrong == HOLDS and goal["frontier"] else 0)
             if wrong == HOLDS or wrong == goal["term"] or wrong in required:
                 return
             required.append(wrong)
