@@ -7,7 +7,7 @@ from symfleet.build.variants import ALL_VARIANTS, VARIANTS, Variant
 BUILD_PATTERNS = {"place": r"bin|builds/[^/]+", "target": NAME_PATTERN, "variant": "|".join(ALL_VARIANTS)}
 
 
-@build_log.explained()
+@explained()
 def planned_build(wildcards):
     return CATALOG.labelled(wildcards.target, wildcards.place.partition("/")[2])
 
@@ -31,6 +31,6 @@ def compiler_of(wildcards):
     return [afl.FOLDER / "afl-clang-fast"] if Variant(wildcards.variant, CATALOG.afl).uses_afl else []
 
 
-@build_log.explained()
+@explained()
 def every_description(wildcards):
     return [CATALOG.build(name).description for name in CATALOG.names]

@@ -2,6 +2,7 @@ import functools
 import sys
 
 from symfleet.build.digest import RESULTS
+from symfleet.build.log import explained
 from symfleet.errors import SymfleetError
 from symfleet.spelling import suggestion
 from symfleet.study.attempts import Attempts
@@ -9,21 +10,8 @@ from symfleet.study.code import code_digest
 from symfleet.study.config import CLAIMS, parse_config
 from symfleet.study.plan import Plan
 
-
-def explained(function):
-    """A user's mistake ends the run with its message, where Snakemake would print a traceback."""
-
-    @functools.wraps(function)
-    def wrapper(*arguments):
-        try:
-            return function(*arguments)
-        except SymfleetError as error:
-            sys.exit(f"error: {error}")
-
-    return wrapper
-
-
-CONFIG = explained(parse_config)(config)
+with explained():
+    CONFIG = parse_config(config)
 STUDY_FOLDER = RESULTS / CONFIG.name
 RECEIPT = f"results/logs/studies/{CONFIG.name}/collected"
 CAMPAIGN = "results/campaigns/{campaign}"
@@ -34,7 +22,7 @@ wildcard_constraints:
 
 
 @functools.cache
-@explained
+@explained()
 def plan():
     """Made at first use: Snakemake knows its targets only then, and a build or `figures` needs no plan."""
     made = Plan(CONFIG, CATALOG, workflow.cores, workflow.dag_settings.targets)
@@ -43,7 +31,7 @@ def plan():
     return made
 
 
-@explained
+@explained()
 def design(wildcards):
     return plan().design(wildcards.campaign)
 
@@ -74,7 +62,7 @@ def study_outputs(wildcards):
     ]
 
 
-@explained
+@explained()
 def stored_studies(wildcards):
     named = "name" in workflow.config_settings.overwrite_config
     folders = sorted(file.parent for file in RESULTS.glob(f"{CONFIG.name if named else '*'}/trials.csv"))

@@ -1,14 +1,15 @@
 from pathlib import Path
 
-from symfleet.build import afl, log as build_log
+from symfleet.build import afl
 from symfleet.build.bundle import BUNDLE
 from symfleet.build.catalog import AFL_SOURCE, Catalog
+from symfleet.build.log import explained
 
 # The tools that the rules need. symfleet is not among them, so set it up as docs/install.md says, and do not
 # pass `--sdm conda`.
 CONDA_ENVIRONMENT = str(BUNDLE / "environment.yaml")
 
-with build_log.explained():
+with explained():
     CATALOG = Catalog([Path("targets"), BUNDLE / "targets"], config)
 
 
