@@ -56,7 +56,7 @@ def build(
     )
     target = adopt(request, Path("targets"))
     binaries = [f"results/bin/{target.name}.{variant}" for variant in _VARIANTS]
-    print(f"building {', '.join(binaries)}", flush=True)
+    print(f"Building {', '.join(binaries)}. The first time, this takes a few minutes.", flush=True)
     if subprocess.run(snakemake_command([*binaries, "--quiet", "all"])).returncode:
         raise SymfleetError("the build failed, as said above. Its logs are in results/logs/build.")
     print(f"Fuzz it with: symfleet hybrid -i SEEDS -o out -- {binaries[-1]} @@")

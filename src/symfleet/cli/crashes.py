@@ -51,14 +51,14 @@ def crashes(
         # Unlike msgspec, this encoder takes a path that is not UTF-8.
         print(json.dumps({"format": FORMAT, "groups": msgspec.to_builtins(groups)}, indent=2))
         return
-    print(f"{sum(len(group.inputs) for group in groups):,} distinct inputs in {len(groups):,} groups")
+    print(f"distinct crashes: {sum(len(group.inputs) for group in groups):,}, groups: {len(groups):,}")
     for number, group in enumerate(groups, 1):
         print(f"\n{number}. {_described(group)}")
 
 
 def _described(group: "Group") -> str:
     first = f"the first from {group.first_source} after {group.first_seconds:.1f} s"
-    lines = [f"{group.kind}: {len(group.inputs):,} inputs, {first}"]
+    lines = [f"{group.kind}: {len(group.inputs):,}x, {first}"]
     lines += (
         f"in {frame.function}{f' {frame.file}:{frame.line}' * bool(frame.line)}" for frame in group.stack
     )

@@ -1,6 +1,5 @@
 """The format of a config. `workflow/schemas/config.schema.yaml` is generated from it."""
 
-import difflib
 from collections.abc import Collection, Mapping
 from typing import Annotated, Any, get_args
 
@@ -11,6 +10,7 @@ from symfleet.analysis.declared import ArmName, Cell, Check, Claim
 from symfleet.analysis.manifest import FAIR_INTERFERENCE, SettingNotes
 from symfleet.build.recipe import Name
 from symfleet.errors import SymfleetError
+from symfleet.spelling import suggestion, with_suggestion
 from symfleet.study.declaration import Arms, Budget, EngineName, Names, Options, Rounds, Sizes, Study
 
 CLAIMS = "claims"
@@ -108,7 +108,9 @@ def _converted(document: Mapping[str, Any]) -> Config:
     try:
         return msgspec.convert(document, Config, strict=False)
     except msgspec.ValidationError as error:
-        raise SymfleetError(f"the config is wrong: {error}. See config/README.md.") from error
+        raise SymfleetError(
+            f"the config is wrong: {with_suggestion(error, Config)} See config/README.md."
+        ) from error
 
 
 def _inherited(name: str, study: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -155,9 +157,7 @@ def _check_names(config: Config) -> None:
 
 def _require(word: str, known: Collection[str], complaint: str) -> None:
     if word not in known:
-        nearest = difflib.get_close_matches(str(word), known, n=1)
-        hint = f"did you mean {nearest[0]!r}?" if nearest else f"there are {', '.join(known) or 'none'}"
-        raise SymfleetError(f"{complaint} {word!r}; {hint}")
+        raise SymfleetError(f"{complaint} {word!r}; {suggestion(word, known)}")
 
 
 if __name__ == "__main__":
