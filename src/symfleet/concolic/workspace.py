@@ -19,7 +19,7 @@ MANY = -1
 """In place of a term's one variable."""
 
 MAX_GOALS = 1 << 14
-MAX_CHANGES = 1 << 20
+MAX_CHANGES = 1 << 18
 MAX_CHECKSUMS = 256
 MAX_TASKS = 1 << 12
 MAX_CONE = 1 << 13

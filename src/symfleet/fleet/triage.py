@@ -16,7 +16,7 @@ from symfleet.fleet.limits import HANG_SECONDS, MAX_FINDS, MAX_RESULT_BYTES
 from symfleet.fleet.protocol import Find, Findings
 from symfleet.program import MAX_INPUT_BYTES, Outcome
 
-_REMEMBERED_CANDIDATES = 1 << 19
+_REMEMBERED_CANDIDATES = 1 << 18
 _CHECK_SECONDS = 0.02
 _PATIENT_TIMEOUTS = 4
 """After this many time-outs among one input's candidates, the rest get a fraction of the limit."""

@@ -26,6 +26,8 @@ MAX_INPUT_BYTES, MAX_PLACES = 1 << 14, 512
 TESTS_IN_A_STATE = 3
 DONORS_PER_STATE = 32
 MEAN_PLACES = 6
+MAX_KEPT_BYTES, BYTES_PER_PLACE = 24 << 20, 80
+"""Past this, all donors are forgotten."""
 END = -1
 
 
@@ -66,11 +68,16 @@ class FragmentSource:
         self._random = random.Random(seed)
         self._places = np.empty((MAX_PLACES, 2), np.int64)
         self._donors: defaultdict[int, dict[int, tuple[Outline, int]]] = defaultdict(dict)
+        self._kept_bytes = 0
 
     def propose(self, job: Job, solved: Sequence[Proposal]) -> Iterator[Proposal]:
         count = find_places(job.path, self._places) if len(job.data) <= MAX_INPUT_BYTES else 0
         if not count:
             return
+        self._kept_bytes += len(job.data) + BYTES_PER_PLACE * count
+        if self._kept_bytes > MAX_KEPT_BYTES:
+            self._donors.clear()
+            self._kept_bytes = 0
         offsets, states = self._places[:count].T.tolist()
         own = Outline(job.data, [*offsets, len(job.data)], [*states, END])
         places = defaultdict(list)
