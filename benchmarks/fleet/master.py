@@ -118,7 +118,8 @@ def main() -> None:
             runner = Instant(Store(plan.state, 1), world.rank)
             sampler.start()
             serve_as_worker(lambda *_: contextlib.nullcontext(runner), link, counters)
-    last = samples[-2]
+    # What comes after the budget is the shutdown, and the removal of the folder.
+    last = max(each for each in samples if each[0] < plan.time_zero + SECONDS)
     quiet = next(each for each in samples if each[0] > last[0] - WAIT_SECONDS)
     waiting = world.gather((last[1] - quiet[1]) / (last[0] - quiet[0]))
     if waiting:

@@ -101,8 +101,8 @@ def test_shutdown_waits_for_overtaken_results_but_not_for_ever():
 def test_workers_on_one_host_get_only_the_branch_keys_from_before_their_start(on_one_host, later):
     crew, deltas = crew_of(1, 0), []
     crew.on_one_host = on_one_host
-    for key in (1, 2):
-        crew.branches.add([key])
+    for key, learn in ((1, crew.branches.add), (2, crew.pass_on_branches)):
+        learn([key])
         crew.frontier.add(item(str(key)))
         deltas += (work.branches.keys for _, work in sent(crew) if work.branches)
     assert deltas == [[1], *later]

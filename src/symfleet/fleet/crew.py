@@ -65,7 +65,6 @@ class Crew:
         self.deadline = math.inf
         self.focus: Span | None = None
         self.on_one_host = False
-        """Then all workers write into one branch map, and lack only what earlier epochs put in it."""
         self.busy_seconds = 0.0
         self.parked: list[int] = []
         self._seats = {rank: _Seat(rank) for rank in ranks}
@@ -127,6 +126,11 @@ class Crew:
             self._expire(now)
         if self.frontier:
             self._dispatch(now)
+
+    def pass_on_branches(self, keys: list[int]) -> None:
+        """Workers on one host write into one branch map, and lack only what earlier epochs put in it."""
+        if keys and not self.on_one_host:
+            self.branches.add(keys)
 
     def keep_active(self, count: int) -> None:
         """Park all workers but the first `count`. They finish what they hold, and lose nothing."""
@@ -229,8 +233,7 @@ class Crew:
         if not seat.leases.held:
             seat.heard = now
         coverage = self.coverage.delta(seat.coverage_version)
-        is_current = self.on_one_host and seat.branch_version > 0
-        branches = None if is_current else self.branches.delta(seat.branch_version)
+        branches = self.branches.delta(seat.branch_version)
         seat.coverage_version, seat.branch_version = self.coverage.version, self.branches.version
         if coverage:
             self.counters["master.deltas" if coverage.since else "master.snapshots"] += 1

@@ -56,8 +56,7 @@ class Deputy:
 
     def _filter(self, report: Report) -> Report:
         findings = report.findings
-        if findings.branches:
-            self.crew.branches.add(findings.branches)
+        self.crew.pass_on_branches(findings.branches)
         if not findings.finds:
             return report
         finds = []

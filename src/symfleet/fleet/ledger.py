@@ -56,6 +56,8 @@ class Ledger:
     def replay(self, records: Iterable[Record]) -> None:
         for record in records:
             self._apply(record)
+            if isinstance(record, Explored):
+                self._branches.add(record.branches)
 
     def take_import(self, record: Imported) -> None:
         self._counters["master.seeds" if record.source == SEED_SOURCE else "master.afl_inputs"] += 1
@@ -136,7 +138,6 @@ class Ledger:
                     self.seeds[digest] = seed
 
     def _apply_exploration(self, record: Explored) -> None:
-        self._branches.add(record.branches)
         seed = self.seeds[record.digest]
         if record.order:
             seed.unfinished.discard((record.effort, record.order))

@@ -107,6 +107,7 @@ class Root:
         self._items += 1
         if report.findings.value_profile:
             self.on_value_profile(report.findings.value_profile)
+        self.crew.pass_on_branches(report.findings.branches)
         accepted = self.ledger.take_exploration(report, now)
         if self._focus:
             self.crew.focus = self._focus.observe(offset for find in accepted for offset in find.offsets)
