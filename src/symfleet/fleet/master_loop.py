@@ -59,7 +59,7 @@ class RootRank:
         self._phases = Phases(counters)
         self._store = Store(plan.state, plan.epoch)
         self._archive = Archive(
-            self._store, plan.state / "journal.jsonl", plan.peer, plan.channel and plan.channel.send
+            self._store, plan.state / "journal.jsonl", plan.peer, plan.channel.send if plan.channel else None
         )
         workers = groups[ROOT]
         self._root = Root(
