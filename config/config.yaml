@@ -211,7 +211,7 @@ studies:
 
   value_domains:
     description: Do empirical value domains pay, and does their feedback gate?
-    targets: [pcre2]
+    targets: [pcre2, xml]
     arms: [concolic]
     np: [8]
     rounds: 20

@@ -16,5 +16,5 @@ studies:
   ablation: {targets: [libarchive], np: [2]}
   ceilings: {targets: [png, base64], arms: [hybrid], np: [2]}
   allocation: {targets: [libarchive], np: [2]}
-  value_domains: {np: [2]}
+  value_domains: {targets: [pcre2], np: [2]}
   faults: {targets: [base64], np: [2]}

@@ -190,6 +190,15 @@ def test_figures_redraws_the_same_bytes_from_the_tables_alone(folder, tmp_path):
     assert not (tmp_path / "results/campaigns").exists()
 
 
+def test_a_new_clone_with_only_the_tables_keeps_their_trials_and_runs_only_what_is_new(folder, tmp_path):
+    for kept in ("results/test", "targets"):
+        shutil.copytree(folder / kept, tmp_path / kept)
+    shutil.copy(folder / "study.yaml", tmp_path)
+    assert job_count(snakemake(tmp_path, "--dry-run", "--config", "rounds=2"), "campaign") == 4
+    assert "4 finished, 0 to run" in snakemake(tmp_path, "results/logs/studies/test/collected")
+    assert digests(tmp_path, "results/test/*.csv") == digests(folder, "results/test/*.csv")
+
+
 def tools_without_a_compiler(tmp_path):
     (tools := tmp_path / "tools").mkdir()
     (tools / "bash").symlink_to(shutil.which("bash"))
