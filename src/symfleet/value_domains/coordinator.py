@@ -14,7 +14,7 @@ from symfleet.value_domains.records import Record, read_record
 
 REVIEW_SECONDS = 0.05
 REVIEW_SHARE = 0.01
-"""Reviews are spaced so that they take at most this share of one core."""
+"""Reviews take at most this share of the master's time, waits for the disk included."""
 
 
 class Coordinator:
@@ -41,9 +41,9 @@ class Coordinator:
 
     def advance(self, now: float) -> None:
         if self._unreviewed and now >= self._next_review:
-            started = time.thread_time()
+            started = time.perf_counter()
             self.review()
-            self._next_review = now + max(REVIEW_SECONDS, (time.thread_time() - started) / REVIEW_SHARE)
+            self._next_review = now + max(REVIEW_SECONDS, (time.perf_counter() - started) / REVIEW_SHARE)
 
     def close(self) -> None:
         """The last generation has the last evidence, even if that changes no decision."""
