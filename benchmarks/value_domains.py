@@ -4,8 +4,8 @@ python benchmarks/value_domains.py overhead pcre2 xml
 python benchmarks/value_domains.py campaigns pcre2 --seconds 20 [--no-fast-solve]
 """
 
-import contextlib
 import itertools
+import os
 import tempfile
 import time
 from collections import Counter
@@ -33,6 +33,7 @@ SETTINGS = {
     "ungated": EngineSettings(value_profile=True, value_profile_feedback_min_validated_ppm=0),
     "gated": EngineSettings(value_profile=True),
 }
+INPUTS = 100
 COUNTERS = ("generations", "attempts", "solver_queries", "validated", "suppressions", "readmissions")
 
 app = typer.Typer(no_args_is_help=True, add_completion=False)
@@ -48,32 +49,34 @@ def print_header(*names: str) -> None:
 
 
 def measure_overhead(program: Program, seeds: list[bytes], seconds: float, scratch: Path) -> Counter[str]:
-    """Two engines take the same inputs in turn, so that a change in the machine's speed meets both."""
+    """One engine makes passes over the same inputs, in the order off, on, on, off.
+
+    After the first pass little is left to solve. So runs are short, and profiling weighs the most.
+    """
     settings, times = EngineSettings(solver_component="exact"), Counter[str]()
     folder = DomainFolder(scratch / "value-profile", program.binary)
     client, coordinator = (
         DomainClient(folder, settings, times),
         Coordinator(folder, Thresholds.of(settings), times),
     )
-    with contextlib.ExitStack() as stack:
-        engines = {name: stack.enter_context(Engine(program, settings, scratch, 0)) for name in ("off", "on")}
-        inputs = [each.data for seed in seeds for each in engines["off"].explore(seed).candidates]
-        for seed in seeds:
-            engines["on"].explore(seed)
+    with Engine(program, settings, scratch, 0) as engine:
+        made = [each.data for seed in seeds for each in engine.explore(seed).candidates]
+        inputs = made[:: len(made) // INPUTS + 1]
+        for data in inputs:
+            engine.explore(data)
         end = time.monotonic() + seconds
-        for data in itertools.takewhile(lambda _: time.monotonic() < end, itertools.cycle(inputs)):
-            times["runs"] += 1
-            for name in sorted(engines, reverse=bool(times["runs"] % 2)):
+        while time.monotonic() < end:
+            for side, data in itertools.product(("off", "on", "on", "off"), inputs):
                 started = time.perf_counter_ns()
-                list(engines[name].explore(data).candidates)
+                list(engine.explore(data).candidates)
                 explored = time.perf_counter_ns()
-                if name == "on":
+                if side == "on":
                     client.refresh()
-                    if record := client.record(engines[name], (explored - started) / 1e9):
+                    if record := client.record(engine, (explored - started) / 1e9):
                         coordinator.observe(record)
                     coordinator.advance(times["on"] / 1e9)
-                    times["profiling"] += time.perf_counter_ns() - explored
-                times[name] += time.perf_counter_ns() - started
+                    times.update(runs=1, profiling=time.perf_counter_ns() - explored)
+                times[side] += time.perf_counter_ns() - started
     return times
 
 
@@ -81,6 +84,8 @@ def measure_overhead(program: Program, seeds: list[bytes], seconds: float, scrat
 def overhead(targets: list[str], seconds: float = 20) -> None:
     """Explorations a second without profiling and with it, the coordinator's work included."""
     warm_engine()
+    # A worker shares one core with its target.
+    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     print_header("Target", "Off", "On", "Change", "Time in profiling", "Runs profiled", "µs a profile")
     for name in targets:
         target = load_target(Path("targets", name))
