@@ -12,6 +12,8 @@ import numpy as np
 from symfleet.analysis.statistics import ALPHA, Sample, mean_interval, randomisation_p
 
 ROUNDS = 20
+# A tenth of what a report uses, which keeps this to a minute and only adds noise.
+RESAMPLES = 999
 RANDOM = np.random.default_rng(0)
 # How one arm's results are drawn, with their mean.
 SHAPES: dict[str, tuple[Callable[[], Sample], float]] = {
@@ -25,7 +27,7 @@ SHAPES: dict[str, tuple[Callable[[], Sample], float]] = {
 
 
 def covers(differences: Sample, truth: float) -> bool:
-    low, high = mean_interval(differences)
+    low, high = mean_interval(differences, RESAMPLES)
     return low <= truth <= high
 
 
@@ -35,7 +37,7 @@ def main(simulations: int) -> None:
     for name, (draw, mean) in SHAPES.items():
         outcomes = [
             (
-                randomisation_p(draw() - draw()) <= ALPHA,
+                randomisation_p(draw() - draw(), RESAMPLES) <= ALPHA,
                 covers(draw() - draw(), 0),
                 covers(2 * draw() - draw(), mean),
                 covers(draw(), mean),

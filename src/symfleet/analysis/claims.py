@@ -12,6 +12,7 @@ from symfleet.analysis.statistics import ALPHA, rounds_needed
 from symfleet.analysis.table import MISSING, Column, Table
 
 SUPPORTED, CONTRADICTED, NOT_RUN = "supported", "contradicted", "not run"
+_UNITS = {"ratio": "\N{MULTIPLICATION SIGN}", "points": " pp"}
 _RULE = (
     "A comparison supports its bound when its whole interval is on the claimed side, and contradicts it "
     "when all is on the other. The intervals of one claim hold together at 95%, by Bonferroni's method, and "
@@ -38,6 +39,7 @@ def claim_tables(manifest: Manifest, cells: Mapping[Cell, Rounds]) -> Iterator[T
                 "claim": name,
                 "statement": claim.statement,
                 "reported": claim.reported or None,
+                "needs": "; ".join(dict.fromkeys(map(_bound, claim.checks))),
                 "ours": "; ".join(dict.fromkeys(filter(None, ours))) or None,
                 "verdict": min(verdicts, key=_EVERY.index),
             }
@@ -52,6 +54,7 @@ def claim_tables(manifest: Manifest, cells: Mapping[Cell, Rounds]) -> Iterator[T
         [
             Column("Claim", "{statement}", numeric=False),
             Column("Reported", "{reported}", numeric=False),
+            Column("Needs", "{needs}", numeric=False),
             Column("Ours [interval]", "{ours}", numeric=False, unless_all=""),
             columns.VERDICT,
         ],
@@ -66,7 +69,7 @@ def claim_tables(manifest: Manifest, cells: Mapping[Cell, Rounds]) -> Iterator[T
             *columns.CELL,
             columns.BASELINE,
             Column("Metric", lambda row: METRICS[row["metric"]].label, numeric=False),
-            Column("Bound", "{quantifier}: {bound}", numeric=False),
+            Column("Needs", "{needs}", numeric=False),
             Column("Rounds", "{rounds}"),
             columns.interval("Ratio [interval]", "ratio", ".3f"),
             columns.interval("Gain (pp) [interval]", "points", "+.2f"),
@@ -79,12 +82,11 @@ def claim_tables(manifest: Manifest, cells: Mapping[Cell, Rounds]) -> Iterator[T
 
 def _judged(check: Check, claim: Claim, cells: Mapping[Cell, Rounds]) -> Iterator[Row]:
     family = sum(len(each.targets) for each in claim.checks)
-    side, bound = ("below", check.below) if check.above is None else ("above", check.above)
+    side, bound = check.bound
     for cell, baseline in check.pairs():
         row: Row = contrast_columns(cell, baseline) | {
             "metric": check.metric,
-            "quantifier": check.quantifier,
-            "bound": f"{check.unit} {side} {bound:g}",
+            "needs": _bound(check),
         }
         pairs = (
             paired(check.metric, cells[cell], cells[baseline]) if {cell, baseline} <= cells.keys() else None
@@ -100,13 +102,19 @@ def _judged(check: Check, claim: Claim, cells: Mapping[Cell, Rounds]) -> Iterato
             yield row | {"verdict": SUPPORTED if over == (side == "above") else CONTRADICTED}
 
 
+def _bound(check: Check) -> str:
+    side, bound = check.bound
+    where = f"{check.quantifier} target" if len(check.targets) > 1 else check.targets[0]
+    return f"{side} {bound:g}{_UNITS[check.unit]} on {where}"
+
+
 def _combined(quantifier: str, rows: Collection[Row]) -> str:
     return str(min((row["verdict"] for row in rows), key=(_EVERY if quantifier == "every" else _SOME).index))
 
 
 def _summary(check: Check, rows: list[Row]) -> str | None:
     """Of many targets, it gives the one on which the check depends most."""
-    form, unit = ("#.4g", "\N{MULTIPLICATION SIGN}") if check.unit == "ratio" else ("+.2f", " pp")
+    form, unit = "#.4g" if check.unit == "ratio" else "+.2f", _UNITS[check.unit]
     column = columns.interval("", check.unit, form)
     shown = [row for row in rows if column.show(row) != MISSING]
     if not shown:

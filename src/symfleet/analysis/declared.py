@@ -102,6 +102,10 @@ class Check(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tru
         if (self.above is None) == (self.below is None):
             raise ValueError("a check needs one of `above` and `below`")
 
+    @property
+    def bound(self) -> tuple[str, float]:
+        return ("below", self.below or 0.0) if self.above is None else ("above", self.above)
+
     def pairs(self) -> list[tuple[Cell, Cell]]:
         cells = (Cell(self.study, target, self.setting, self.np, self.arm) for target in self.targets)
         return [(cell, self.baseline.applied_to(cell)) for cell in cells]

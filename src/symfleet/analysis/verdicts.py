@@ -35,6 +35,8 @@ def verdicts(results: Results) -> Iterator[Verdict]:
 def _with_size(row: Row) -> str:
     absolute = row["metric"] == "faults" or math.isnan(row["ratio"])
     size = f"{row['mean_difference']:+.1f}" if absolute else f"{row['ratio'] - 1:+.1%}"
+    if not absolute and row["ratio"] >= 2:
+        size = f"{row['ratio']:.1f}\N{MULTIPLICATION SIGN}"
     return f"{row['target']} ({size})"
 
 
