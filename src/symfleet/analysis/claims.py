@@ -104,7 +104,8 @@ def _judged(check: Check, claim: Claim, cells: Mapping[Cell, Rounds]) -> Iterato
 
 def _bound(check: Check) -> str:
     side, bound = check.bound
-    where = f"{check.quantifier} target" if len(check.targets) > 1 else check.targets[0]
+    count, some = len(check.targets), "all" if check.quantifier == "every" else "one of"
+    where = f"{some} {count} targets" if count > 1 else check.targets[0]
     return f"{side} {bound:g}{_UNITS[check.unit]} on {where}"
 
 

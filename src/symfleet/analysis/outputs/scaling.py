@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from symfleet.analysis import columns, scalability
 from symfleet.analysis.cells import Rounds, Row, deviation, mean
@@ -142,9 +142,8 @@ def _add_curves(panel: Axes, sizes: Mapping[int, Rounds], fit: Fit | None, colou
     if first > 0:
         panel.set_yscale("log")
         low, high = panel.get_ylim()
-        panel.yaxis.set_major_locator(
-            LogLocator(subs=(1,) if high > 100 * low else (1, 2, 5) if high > 5 * low else "all")
-        )
+        decades = LogLocator(subs=(1,) if high > 100 * low else (1, 2, 5))
+        panel.yaxis.set_major_locator(decades if high > 8 * low else MaxNLocator(4))
         panel.yaxis.set_major_formatter(EngFormatter(sep=""))
         panel.yaxis.set_minor_formatter(NullFormatter())
 
