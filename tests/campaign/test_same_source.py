@@ -35,3 +35,12 @@ def test_an_edit_between_two_builds_is_refused_or_in_a_larger_program_reported(b
         check_same_source(build("lone", {"main.c": PROGRAM["main.c"]}, "-g"), build("new", edited, "-g"))
     check_same_source(build("whole", PROGRAM, "-g"), build("edited", PROGRAM | edited, "-g"))
     assert "see main.c. Most files agree" in caplog.text
+
+
+def test_files_whose_checksums_only_one_build_has_are_matched_by_name(build, caplog):
+    def without_checksum(name):
+        return f'{PROGRAM[name]}\n#line 1 "generated.h"\nint more(void) {{ return 0; }}'
+
+    files = {name: PROGRAM[name] for name in ("main.c", "part0.c")}
+    check_same_source(*(build(name, files | {name: without_checksum(name)}, "-g") for name in files))
+    assert not caplog.records

@@ -16,6 +16,7 @@ _LOCAL_FILE = 4
 _OWN_SOURCE = re.compile(
     r"(?!afl-|crt|(?:abi-note|init|elf-init)\.c$|(?:runtime|streams)\.cpp$).*\.(?i:c|cc|cpp|cxx)"
 )
+_DRIVER = "symfleet/native/driver/*"
 _TOLERATED_SHARE = 0.2
 _log = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ def check_same_source(first: Path, second: Path) -> None:
     ours, theirs = _checksums(first), _checksums(second)
     if not (ours and theirs):
         ours, theirs = _names(first), _names(second)
-    only_ours, only_theirs = ours.keys() - theirs.keys(), theirs.keys() - ours.keys()
+    only_ours, only_theirs = _unmatched(ours, theirs), _unmatched(theirs, ours)
     if not (only_ours and only_theirs):
         return
     examples = sorted({min(ours[key] for key in only_ours), min(theirs[key] for key in only_theirs)})
@@ -35,8 +36,17 @@ def check_same_source(first: Path, second: Path) -> None:
     _log.warning("warning: %s Most files agree, so the campaign goes on.", complaint)
 
 
+def _unmatched(ours: dict[object, str], theirs: dict[object, str]) -> set[object]:
+    """A file that has no checksum on one side is matched by its name."""
+    names = set(theirs.values())
+    return {key for key, name in ours.items() if not (key in theirs or name in theirs or key in names)}
+
+
 def _checksums(binary: Path) -> dict[object, str]:
-    """Each compiled file's name by its MD5, which clang puts in DWARF 5. Empty without that."""
+    """Each compiled file's name by its MD5, which clang puts in DWARF 5. Empty without that.
+
+    A unit loses its MD5 when some file in it has none. Its key is then its name.
+    """
     found: dict[object, str] = {}
     try:
         with ELFFile(binary.open("rb")) as elf:
@@ -44,9 +54,9 @@ def _checksums(binary: Path) -> dict[object, str]:
             for unit in dwarf.iter_CUs():
                 program = dwarf.line_program_for_CU(unit)
                 for file in ((program and program.header.get("file_names")) or ())[:1]:
-                    name = PurePosixPath(file["DW_LNCT_path"].decode(errors="replace")).name
-                    if "DW_LNCT_MD5" in file and _OWN_SOURCE.fullmatch(name):
-                        found[bytes(file["DW_LNCT_MD5"])] = name
+                    path = PurePosixPath(file["DW_LNCT_path"].decode(errors="replace"))
+                    if _OWN_SOURCE.fullmatch(name := path.name) and not path.match(_DRIVER):
+                        found[bytes(file["DW_LNCT_MD5"]) if "DW_LNCT_MD5" in file else name] = name
     except (ELFError, DWARFError):
         return {}
     return found
