@@ -4,7 +4,8 @@
 
 CPU time is that of the engine and of the traced program. A candidate counts if, when it is traced again, it
 meets the same conditional jump or switch (same site, same depth of calls, same turn) and goes the wanted way.
-Flips of selects, addresses and decisions inside libc take time but are not counted.
+Flips of selects, addresses and decisions inside libc take time but are not counted, and nor is what sources
+propose.
 """
 
 import sys
@@ -18,6 +19,7 @@ import psutil
 
 from symfleet.build.target import load_target
 from symfleet.concolic.engine import Engine
+from symfleet.concolic.ladder import usual_rungs
 from symfleet.concolic.layout import EventKind
 from symfleet.concolic.results import Candidate
 from symfleet.concolic.settings import EngineSettings
@@ -25,6 +27,7 @@ from symfleet.concolic.tracer import Tracer
 from symfleet.concolic.warm import warm_engine
 
 MIN_SECONDS = 2.0
+RUNGS = {rung.name for rung in usual_rungs(EngineSettings())}
 
 
 def cpu_seconds() -> float:
@@ -43,11 +46,12 @@ def last_events(tracer: Tracer) -> Events:
     return places, events["kind"].copy(), trace["nodes"]["value"][events["node"]]
 
 
-def count_flips(tracer: Tracer, parent: Events, candidates: list[Candidate]) -> Counter[str]:
-    places, kinds, _ = parent
+def count_flips(tracer: Tracer, parent: bytes, candidates: list[Candidate]) -> Counter[str]:
+    tracer.run(parent, 1.0)
+    places, kinds, _ = last_events(tracer)
     counts: Counter[str] = Counter()
     for candidate in {candidate.data: candidate for candidate in candidates}.values():
-        if kinds[candidate.position] > EventKind.SWITCH:
+        if candidate.rung not in RUNGS or kinds[candidate.position] > EventKind.SWITCH:
             continue
         place = places[candidate.position]
         turn = np.count_nonzero(places[: candidate.position] == place)
@@ -71,7 +75,7 @@ def measure(name: str, scratch: Path) -> None:
             started = cpu_seconds()
             for seed in seeds:
                 exploration = engine.explore(seed)
-                found.append((last_events(engine.tracer), list(exploration.candidates)))
+                found.append((seed, list(exploration.candidates)))
                 engine.branches.flags[engine.branches.take_news()] = 0
             seconds, passes = seconds + cpu_seconds() - started, passes + 1
             if seconds >= MIN_SECONDS:

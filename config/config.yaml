@@ -120,6 +120,7 @@ studies:
       # symfleet's own features, each switched away from its default.
       no-strings: {like: default, group: own, arms: [hybrid], engine: {strings: false}}
       no-checksums: {like: default, group: own, arms: [hybrid], engine: {checksums: false}}
+      no-fragments: {like: default, group: own, arms: [hybrid], engine: {fragments: false}}
       no-prefix-dag: {like: default, group: own, arms: [hybrid], engine: {prefix_dag: false}}
       exact-only: {like: default, group: own, arms: [hybrid], engine: {solver_component: exact}}
       no-channel: {like: default, group: own, arms: [hybrid], channel: {live_channel: false}}

@@ -38,6 +38,7 @@ CAMPAIGNS: dict[Arm, list[Feature]] = {
         Feature("solver_component=learned", "strategy.exact strategy.diverse rung.diverse.models"),
         Feature("strings=on", "source.strings.proposed"),
         Feature("checksums=on", "checksums.repaired"),
+        Feature("fragments=on", "source.fragments.proposed"),
         Feature(f"directed={DIRECTED}", "scheduler.directed"),
         Feature("data_coverage=on", "data_coverage.comparisons"),
         Feature("live_channel=on", "channel.delivered channel.imported scheduler.content_duplicates"),
