@@ -201,7 +201,9 @@ def test_a_new_clone_with_only_the_tables_keeps_their_trials_and_runs_only_what_
 
 def tools_without_a_compiler(tmp_path):
     (tools := tmp_path / "tools").mkdir()
-    (tools / "bash").symlink_to(shutil.which("bash"))
+    # Snakemake's Slurm plugin calls `which` when it is imported.
+    for name in ("bash", "which"):
+        (tools / name).symlink_to(shutil.which(name))
     return tools
 
 
