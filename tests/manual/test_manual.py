@@ -55,7 +55,7 @@ def test_the_page_on_your_own_program_runs_as_written(tmp_path, afl_folder):
     assert shell(re.search(r"^ +\$ (.*)", printed, re.MULTILINE)[1] + " || echo $?", folder) == "134\n"
 
 
-@pytest.mark.parametrize("arguments", documented("symfleet"))
+@pytest.mark.parametrize("arguments", list(documented("symfleet")))
 def test_a_documented_command_has_those_options(arguments):
     group = typer.main.get_command(app)
     if arguments[0].startswith("-"):
@@ -73,7 +73,7 @@ def rules(tmp_path_factory):
     return listed.split()
 
 
-@pytest.mark.parametrize("arguments", documented("symfleet run", "run.sh", "snakemake"))
+@pytest.mark.parametrize("arguments", list(documented("symfleet run", "run.sh", "snakemake")))
 def test_a_documented_study_has_a_valid_config_and_names_rules(arguments, rules):
     parsed = get_argument_parser().parse_args(arguments)
     document = {}
