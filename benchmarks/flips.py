@@ -19,12 +19,15 @@ import psutil
 
 from symfleet.build.target import load_target
 from symfleet.concolic.engine import Engine
+from symfleet.concolic.jit import Record
 from symfleet.concolic.ladder import usual_rungs
 from symfleet.concolic.layout import EventKind
 from symfleet.concolic.results import Candidate
+from symfleet.concolic.rungs.rung import Job
 from symfleet.concolic.settings import EngineSettings
 from symfleet.concolic.tracer import Tracer
 from symfleet.concolic.warm import warm_engine
+from symfleet.concolic.workspace import Status
 
 MIN_SECONDS = 2.0
 RUNGS = {rung.name for rung in usual_rungs(EngineSettings())}
@@ -38,17 +41,25 @@ def cpu_seconds() -> float:
 Events = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
-def last_events(tracer: Tracer) -> Events:
-    """The place, the kind and the outcome of each event of the last run."""
-    trace = tracer.trace.record
+def events_of(trace: Record) -> Events:
+    """The place, the kind and the outcome of each event."""
     events = trace["events"][: trace["counts"]["events"]]
     places = events["site"].astype(np.uint64) << 32 | events["context"]
     return places, events["kind"].copy(), trace["nodes"]["value"][events["node"]]
 
 
-def count_flips(tracer: Tracer, parent: bytes, candidates: list[Candidate]) -> Counter[str]:
-    tracer.run(parent, 1.0)
-    places, kinds, _ = last_events(tracer)
+class Witness:
+    """A rung that solves nothing. It sees the trace before a source runs the program again."""
+
+    name, exact, takes = "witness", True, Status.SKIPPED
+    events: Events
+
+    def solve(self, job: Job) -> None:
+        self.events = events_of(job.trace)
+
+
+def count_flips(tracer: Tracer, parent: Events, candidates: list[Candidate]) -> Counter[str]:
+    places, kinds, _ = parent
     counts: Counter[str] = Counter()
     for candidate in {candidate.data: candidate for candidate in candidates}.values():
         if candidate.rung not in RUNGS or kinds[candidate.position] > EventKind.SWITCH:
@@ -56,7 +67,7 @@ def count_flips(tracer: Tracer, parent: bytes, candidates: list[Candidate]) -> C
         place = places[candidate.position]
         turn = np.count_nonzero(places[: candidate.position] == place)
         tracer.run(candidate.data, 1.0)
-        new_places, _, outcomes = last_events(tracer)
+        new_places, _, outcomes = events_of(tracer.trace.record)
         flipped = outcomes[new_places == place][turn : turn + 1].tolist() == [candidate.want]
         counts.update(flips=flipped, exact=candidate.exact, exact_flips=candidate.exact and flipped)
     return counts
@@ -68,14 +79,14 @@ def measure(name: str, scratch: Path) -> None:
     seeds = [seed.read_bytes() for seed in target.seed_files()]
     # Every pass has a new engine, so no pass profits from another's caches. There are several only because
     # the kernel counts a child's time in steps of 10 ms.
-    seconds, passes = 0.0, 0
+    seconds, passes, witness = 0.0, 0, Witness()
     while seconds < MIN_SECONDS:
-        with Engine(program, EngineSettings(), scratch, seed=0) as engine:
+        with Engine(program, EngineSettings(), scratch, seed=0, rungs=[witness]) as engine:
             found = []
             started = cpu_seconds()
             for seed in seeds:
                 exploration = engine.explore(seed)
-                found.append((seed, list(exploration.candidates)))
+                found.append((witness.events, list(exploration.candidates)))
                 engine.branches.flags[engine.branches.take_news()] = 0
             seconds, passes = seconds + cpu_seconds() - started, passes + 1
             if seconds >= MIN_SECONDS:
