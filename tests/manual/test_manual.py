@@ -81,8 +81,8 @@ def test_a_documented_study_has_a_valid_config_and_names_rules(arguments, rules)
         if file.startswith("config/"):
             update_config(document, yaml.safe_load((ROOT / file).read_text()))
     update_config(document, parse_config(parsed.config))
-    config.parse_config(document)
-    assert [target for target in parsed.targets if target not in rules and "/" not in target] == []
+    names = [*rules, *config.parse_config(document).studies]
+    assert [target for target in parsed.targets if target not in names and "/" not in target] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
