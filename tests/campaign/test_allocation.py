@@ -9,6 +9,7 @@ from symfleet.campaign import cores
 from symfleet.campaign.afl_mix import recipe
 from symfleet.campaign.allocation import allocate
 from symfleet.campaign.settings import CampaignSettings, FleetSettings
+from symfleet.channel.settings import ChannelSettings
 from symfleet.fleet.roles import assign_groups
 from symfleet.program import Program
 
@@ -55,12 +56,14 @@ def test_all_cores_are_used_and_no_two_busy_processes_share_one(arm, np, instanc
 
 
 def test_instances_are_mixed_and_paired_across_arms():
-    def recipes(arm, seed):
-        settings = settings_of(arm, 8, seed=seed, cmplog_binary=Path("cmplog"), laf_binary=Path("laf"))
+    def recipes(arm, seed, **channel):
+        binaries = {"cmplog_binary": Path("cmplog"), "laf_binary": Path("laf")}
+        settings = settings_of(arm, 8, seed=seed, channel=ChannelSettings(**channel), **binaries)
         return [recipe(settings, index, late=False) for index in range(8)]
 
     mixed = recipes("afl", 1)
-    assert mixed == recipes("hybrid", 1) != recipes("afl", 2)
+    assert mixed == recipes("hybrid", 1, live_channel=False) != recipes("afl", 2)
+    assert recipes("afl", 1, afl_control=True) == recipes("hybrid", 1)
     assert [sum(flag in each.options for each in mixed) for flag in ("-c", "-L", "-Z")] == [4, 1, 1]
     assert [each.binary for each in mixed if each.binary] == [Path("laf")]
     assert len({each.options[each.options.index("-s") + 1] for each in mixed}) == 8

@@ -20,8 +20,9 @@ def segments_made_by(pids):
 
 
 def test_twenty_kills_lose_nothing(lab):
-    chance, command = random.Random(1), lab.command("explore", "chains")
-    lab.environment |= {"CHAINS": "10", "PACE": "5000"}
+    chance, command = random.Random(1), lab.command("explore", "chains", "--set", "fragments=off")
+    # Slow enough that finds are left for every launch, however late its kill comes.
+    lab.environment |= {"CHAINS": "10", "PACE": "25000"}
     kept = {}
     for kill in range(KILLS):
         campaign = lab.start(command)

@@ -39,9 +39,11 @@ def explore(lab):
 def test_the_order_of_work_decides_how_deep_a_few_items_go(lab, explore):
     lab.environment |= WIDE
     fifo = explore("max_items=14", "scheduler=fifo")
+    oldest_first = lab.prints("chains", lab.entries())
     deepened = explore("max_items=14", "scheduler=fifo", "deepening=on")
+    assert fifo.deepest_generation <= 3 < deepened.deepest_generation
     scored = explore("max_items=14", "scheduler=score")
-    assert fifo.deepest_generation <= 3 < min(deepened.deepest_generation, scored.deepest_generation)
+    assert lab.prints("chains", lab.entries()) - oldest_first
     assert deepened.counters["scheduler.deepened"] > 0 < scored.counters["scheduler.score.ranked"]
 
 
