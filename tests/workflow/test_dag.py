@@ -18,6 +18,8 @@ from symfleet.study.replay import replay
 
 HERE = Path(__file__).parent
 SECONDS = 8
+# afl-showmap -C never clears the memory that it collects edges in.
+ZEROING_MALLOC = os.environ | {"GLIBC_TUNABLES": "glibc.malloc.perturb=255:glibc.malloc.tcache_count=0"}
 BINARIES = "results/builds/faults=planted"
 STUDIES = {
     "small": {
@@ -135,7 +137,9 @@ def test_replay_counts_what_afl_showmap_counts(folder, ok, afl_folder, tmp_path,
             if find.seconds <= budget:
                 shutil.copy(find.path, inputs / f"{index:06}")
         command = [afl_folder / "afl-showmap", "-C", "-i", inputs, "-o", tmp_path / "map", "--", binary, "@@"]
-        printed = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path).stdout
+        printed = subprocess.run(
+            command, capture_output=True, text=True, cwd=tmp_path, env=ZEROING_MALLOC
+        ).stdout
         return int(re.search(r"coverage of (\d+) edges", printed)[1])
 
     assert showmap(SECONDS) == ok.at[arm, "edges"]
