@@ -13,14 +13,13 @@ from symfleet.corpus.names import Kind
 from symfleet.corpus.records import SEED_SOURCE, Explored, Imported, Kept, Novelty, Record, Surveyed
 from symfleet.coverage.features import edges_of
 from symfleet.coverage.keyset import KeySet
-from symfleet.fleet.limits import HANG_SECONDS
+from symfleet.fleet.limits import CALIBRATION_INPUTS, HANG_SECONDS
 from symfleet.fleet.protocol import Find, Report
 from symfleet.fleet.schedulers import Seed
 from symfleet.program import Outcome
 
 _KINDS: dict[Outcome, Kind] = {Outcome.OK: "queue", Outcome.CRASH: "crashes", Outcome.HANG: "hangs"}
 _LEAST_RUN_LIMIT = 0.02
-_CALIBRATION_INPUTS = 256
 
 
 class Keeper(Protocol):
@@ -171,7 +170,7 @@ class Ledger:
     def _calibrate(self, run_seconds: float) -> None:
         """As AFL++ does: five times the mean of the first inputs, and above the slowest of them."""
         times = self._run_seconds
-        if len(times) < _CALIBRATION_INPUTS:
+        if len(times) < CALIBRATION_INPUTS:
             times.append(run_seconds)
             limit = max(_LEAST_RUN_LIMIT, 5 * sum(times) / len(times), 1.5 * max(times))
             self.run_limit = min(limit, HANG_SECONDS)

@@ -10,6 +10,8 @@ from symfleet.program import MAX_INPUT_BYTES
 MAX_FINDS = 4096
 MAX_PARTS = 16
 MAX_RESULT_BYTES = 256 << 20
+CALIBRATION_INPUTS = 256
+"""The campaign's time-out comes from the run times of so many first inputs."""
 HANG_SECONDS = 1.0
 """As in AFL++, a run is a hang only once it has taken this long."""
 

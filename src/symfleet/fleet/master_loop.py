@@ -78,10 +78,13 @@ class RootRank:
             self._root.on_value_profile = self._domains.observe
         records = self._archive.recover()
         self._root.resume(records)
-        self._take(
-            [Entry(SEED_SOURCE, seed.name, seed.read_bytes()) for seed in sorted(plan.seeds.glob("*"))]
+        known = {(record.source, record.name) for record in records if isinstance(record, Imported)}
+        names = (
+            name
+            for name in sorted(seed.name for seed in plan.seeds.glob("*"))
+            if (SEED_SOURCE, name) not in known
         )
-        known = ((record.source, record.name) for record in records if isinstance(record, Imported))
+        self._take([Entry(SEED_SOURCE, name, (plan.seeds / name).read_bytes()) for name in names])
         self._scanner = QueueScanner(plan.fuzzers, known, self._lineage, originals_only=not plan.attached)
         self._phases.charge("master.start_ns")
 

@@ -12,7 +12,7 @@ from symfleet.concolic.results import Candidate
 from symfleet.corpus.store import Store, digest_of
 from symfleet.coverage.bitmap import Bitmap
 from symfleet.fleet.appraiser import Appraiser
-from symfleet.fleet.limits import HANG_SECONDS, MAX_FINDS, MAX_RESULT_BYTES
+from symfleet.fleet.limits import CALIBRATION_INPUTS, HANG_SECONDS, MAX_FINDS, MAX_RESULT_BYTES
 from symfleet.fleet.protocol import Find, Findings
 from symfleet.program import MAX_INPUT_BYTES, Outcome
 
@@ -44,15 +44,17 @@ class Triage:
         self._counters = counters
         self._tried: set[int] = set()
         self._next_confirmation = 0.0
+        self._surveys = 0
 
     def forget(self) -> None:
         self.bitmap.clear()
         self._tried.clear()
 
     def survey(self, data: bytes) -> Findings:
-        """The better time of two runs, since the campaign's time-out comes from it."""
+        """While the time-out is being calibrated, it gives the better time of two runs."""
+        self._surveys += 1
         times = []
-        for _ in range(2):
+        for _ in range(2 if self._surveys <= CALIBRATION_INPUTS else 1):
             start = time.perf_counter()
             outcome = self.observer.run(data, HANG_SECONDS)
             times.append(time.perf_counter() - start)
