@@ -28,7 +28,8 @@ _PACKAGE_OF = {"ar": "binutils", "libtoolize": "libtool", "tclsh": "tcl", "xz": 
 _OLDEST_AFL = (4, 20)
 _GET_AFL = f"symfleet build SOURCE, or in a study folder: symfleet run {afl.FOLDER}/afl-fuzz"
 _BRANCHING = "#include <stdio.h>\nint main(void) { if (getchar() == 'x') puts(\"x\"); }"
-_RANK = "from mpi4py import MPI; print('ranks', MPI.COMM_WORLD.allreduce(1))"
+# Only one rank prints, since mpirun interleaves the output of several.
+_RANK = "from mpi4py.MPI import COMM_WORLD as world; n = world.allreduce(1); world.rank or print('ranks', n)"
 _MPI_SECONDS = 60
 
 
@@ -95,7 +96,7 @@ def mpi() -> str:
         said = _run(*command, environment=RANK_ENVIRONMENT, seconds=_MPI_SECONDS).stdout
     except subprocess.TimeoutExpired:
         said = f"no answer within {_MPI_SECONDS} s"
-    if said.count("ranks 2") != 2:
+    if "ranks 2" not in said:
         raise Problem(
             f"{mpirun} does not start two ranks of mpi4py that know of each other:\n{said.strip()}",
             "export MPI4PY_LIBMPI=/path/to/libmpi.so, naming the library of that mpirun",
