@@ -80,7 +80,9 @@ def folder(tmp_path_factory, afl_folder):
         "max_interference": 1,
     }
     (folder / "study.yaml").write_text(yaml.safe_dump(config))
-    assert "small: 7 campaigns, 0 finished, 4 to run." in snakemake(folder)
+    output = snakemake(folder, "--verbose")
+    assert "small: 7 campaigns, 0 finished, 4 to run." in output
+    (folder / "first-run.log").write_text(output)
     return folder
 
 
@@ -172,6 +174,11 @@ def test_the_profile_accounts_for_every_input_and_streaming_is_timed(folder, ok)
     assert stages.is_monotonic_decreasing
     assert stages["accepted"] == ok.at["concolic", "inputs"] - 1
     assert (ok[["streaming_ms", "one_shot_ms"]] > 0).all(axis=None)
+
+
+def test_the_scheduler_wakes_only_when_a_job_ends_and_so_leaves_the_cores_to_the_campaigns(folder):
+    output = (folder / "first-run.log").read_text()
+    assert 0 < output.count("Resources before job selection") <= job_count(output, "total") + 1
 
 
 def test_a_second_call_has_nothing_to_do(folder):

@@ -27,6 +27,14 @@ for study in (*CONFIG.studies, CLAIMS):
             study_outputs,
 
 
+onstart:
+    # With a rate limit, each finished job adds a timer that looks at all waiting jobs once a second. That soon
+    # takes a whole core from the campaigns. No option lifts the default limit; a user's tighter one stays.
+    limit = workflow.scheduler.job_rate_limiter
+    if limit and limit.max_jobs >= 100 * limit.timespan:
+        workflow.scheduler.job_rate_limiter = None
+
+
 onsuccess:
     if plan.cache_info().currsize and (failed := plan().failed()):
         logger.warning(
