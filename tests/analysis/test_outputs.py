@@ -80,6 +80,24 @@ def test_an_effect_is_against_the_parent_and_shows_an_idle_feature(tables, trial
     assert (child["points_over_afl"], child["points"], child["activity"]) == (4, 3, 0)
 
 
+def test_pooling_weighs_a_small_target_like_a_large_one(tables, trial):
+    edges = {"small": (10, 40), "large": (1000, 500), "empty": (0, 0)}
+    rows = [
+        trial("hybrid", r, count, target=target, setting=setting)
+        for target, counts in edges.items()
+        for setting, count in zip(("default", "focus"), counts, strict=True)
+        for r in (1, 2)
+    ]
+    rows += [trial("afl", 1, 7, target="small"), trial("hybrid", 3, 90, target="small", setting="focus")]
+    settings = {"default": {}, "focus": {"like": "default"}}
+    baselines = [{"arm": "afl", "setting": "default"}]
+    [row] = tables("pooled", rows, settings=settings, baselines=baselines)["pooled"]
+    assert (row["setting"], row["wins"], row["pairs"]) == ("focus", 2, 4)
+    assert (row["worst"], row["best"]) == ("large", "small")
+    assert [row["ratio"], row["worst_ratio"], row["best_ratio"]] == pytest.approx([2**0.5, 0.5, 4])
+    assert row["ratio_low"] < 1 < row["ratio_high"]
+
+
 def test_another_split_is_recommended_only_if_it_is_shown_to_be_better(tables, trial):
     gains = {
         "t": {"default": (0, 0), "lucky": (90, -50)},

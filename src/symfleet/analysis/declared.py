@@ -22,6 +22,7 @@ Analysis = Literal[
     "messages",
     "overview",
     "phases",
+    "pooled",
     "ratios",
     "scaling",
     "source",
