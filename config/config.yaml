@@ -122,7 +122,7 @@ studies:
       no-checksums: {like: default, group: own, arms: [hybrid], engine: {checksums: false}}
       no-fragments: {like: default, group: own, arms: [hybrid], engine: {fragments: false}}
       no-prefix-dag: {like: default, group: own, arms: [hybrid], engine: {prefix_dag: false}}
-      exact-only: {like: default, group: own, arms: [hybrid], engine: {solver_component: exact}}
+      learned: {like: default, group: own, arms: [hybrid], engine: {solver_component: learned}}
       no-channel: {like: default, group: own, arms: [hybrid], channel: {live_channel: false}}
       no-sharing: {like: default, group: own, arms: [hybrid], channel: {share_finds: false}}
       no-pinned-havoc: {like: default, group: own, arms: [hybrid], channel: {pinned_havoc: false}}
@@ -135,7 +135,7 @@ studies:
     baselines: [{arm: afl, setting: default}]
     metrics: [edges, stats_edges]
     family: study
-    analyses: [effects]
+    analyses: [effects, pooled]
 
   ceilings:
     description: What bounds coverage? The harness, checksums, the seeds, the dictionary, CmpLog or the budget?

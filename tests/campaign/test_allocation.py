@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from symfleet.campaign import cores
 from symfleet.campaign.afl_mix import recipe
 from symfleet.campaign.allocation import allocate
-from symfleet.campaign.settings import CampaignSettings, FleetSettings
+from symfleet.campaign.settings import AflSettings, CampaignSettings, FleetSettings
 from symfleet.channel.settings import ChannelSettings
+from symfleet.concolic.settings import EngineSettings
 from symfleet.fleet.roles import assign_groups
 from symfleet.program import Program
 
@@ -67,6 +68,22 @@ def test_instances_are_mixed_and_paired_across_arms():
     assert [sum(flag in each.options for each in mixed) for flag in ("-c", "-L", "-Z")] == [4, 1, 1]
     assert [each.binary for each in mixed if each.binary] == [Path("laf")]
     assert len({each.options[each.options.index("-s") + 1] for each in mixed}) == 8
+
+
+def test_an_unseeded_instance_differs_only_by_its_seed():
+    seeded = recipe(settings_of("afl", 2), 0, late=False).options
+    at = seeded.index("-s")
+    unseeded = recipe(settings_of("afl", 2, afl=AflSettings(seeded=False)), 0, late=False).options
+    assert unseeded == seeded[:at] + seeded[at + 2 :]
+
+
+@pytest.mark.parametrize(
+    ("arm", "asked", "used"),
+    [("hybrid", "auto", "exact"), ("hybrid", "learned", "learned"), ("concolic", "auto", "auto")],
+)
+def test_beside_afl_the_engine_samples_only_when_asked(arm, asked, used):
+    settings = settings_of(arm, 2, engine=EngineSettings(solver_component=asked))
+    assert settings.engine_in_use.solver_component == used
 
 
 def test_concurrent_claims_are_disjoint_and_take_whole_cores(tmp_path, monkeypatch):

@@ -234,6 +234,7 @@ $defs:
           - messages
           - overview
           - phases
+          - pooled
           - ratios
           - scaling
           - source
@@ -402,7 +403,7 @@ $defs:
           fragments: true
           checksums: true
           prefix_dag: true
-          solver_component: learned
+          solver_component: auto
           focus_bytes: null
           max_goals: 4096
           emit_hints: false
@@ -503,12 +504,15 @@ $defs:
         default: true
       solver_component:
         description: '`exact`: one input a branch. `diverse`: also samples from the
-          ranges that the path allows. `learned`: whichever finds more for its time.'
+          ranges that the path allows. `learned`: whichever finds more for its time.
+          `auto`: `exact` beside AFL++, whose mutations bring the variety, and otherwise
+          `learned`.'
         enum:
+        - auto
         - diverse
         - exact
         - learned
-        default: learned
+        default: auto
       focus_bytes:
         description: Only the bytes `start-end`, both included, are symbolic.
         anyOf:
@@ -670,7 +674,7 @@ $defs:
     additionalProperties: false
   AflSettings:
     title: AflSettings
-    description: Additions to what every AFL++ instance is started with.
+    description: Changes to what every AFL++ instance is started with.
     type: object
     properties:
       arguments:
@@ -683,6 +687,9 @@ $defs:
         additionalProperties:
           type: string
         default: {}
+      seeded:
+        type: boolean
+        default: true
     required: []
     additionalProperties: false
   Baseline:

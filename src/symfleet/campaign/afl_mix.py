@@ -45,7 +45,8 @@ def recipe(settings: CampaignSettings, index: int, *, late: bool) -> Recipe:
     """`late` is for an instance that joins a corpus which others have already grown."""
     name = fuzzer_name(index)
     options = ["-p", _SCHEDULES[index % len(_SCHEDULES)]]
-    options += ["-s", str(derive_seed(settings.seed, "afl", index))]
+    if settings.afl.seeded:
+        options += ["-s", str(derive_seed(settings.seed, "afl", index))]
     environment = dict(_ENVIRONMENT)
     if index == 0 or late:
         environment["AFL_IMPORT_FIRST"] = "1"

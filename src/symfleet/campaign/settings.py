@@ -17,10 +17,12 @@ Arm = Literal["afl", "concolic", "hybrid", "serial"]
 
 
 class AflSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    """Additions to what every AFL++ instance is started with."""
+    """Changes to what every AFL++ instance is started with."""
 
     arguments: tuple[str, ...] = ()
     environment: dict[str, str] = {}
+    seeded: bool = True
+    """Whether it gets a random seed by -s, with which AFL++ also stops favouring fast inputs."""
 
 
 class Attachment(msgspec.Struct, frozen=True):
@@ -67,6 +69,12 @@ class CampaignSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, 
     """Makes a `hybrid` join a running AFL++ and start none of its own."""
     oversubscribe: bool = False
     """Share the cores with other campaigns, and allow np above their number. Not for measurements."""
+
+    @property
+    def engine_in_use(self) -> EngineSettings:
+        if self.arm == "hybrid" and self.engine.solver_component == "auto":
+            return msgspec.structs.replace(self.engine, solver_component="exact")
+        return self.engine
 
     @property
     def channel_in_use(self) -> ChannelSettings:

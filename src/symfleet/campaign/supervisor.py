@@ -180,7 +180,7 @@ class Supervisor:
         return Plan(
             program=settings.program,
             afl_program=settings.afl_program,
-            engine=settings.engine,
+            engine=settings.engine_in_use,
             fleet=settings.fleet,
             seed=settings.seed,
             compass=self._compass,

@@ -69,7 +69,7 @@ class Engine:
         counters.update(trace.counters())
         silence = trace.silence(self.tracer.input_name)
         wanted = order.strategy or settings.solver_component
-        self._strategy = self._portfolio.choose() if wanted == "learned" else wanted
+        self._strategy = self._portfolio.choose() if wanted in ("learned", "auto") else wanted
         counters[f"strategy.{self._strategy}"] += 1
         job = Job(
             self.path,

@@ -67,13 +67,14 @@ class EngineSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw
         about("Skip a branch that has already failed after the very same prefix.", "SYMFLEET_PREFIX_DAG"),
     ] = True
     solver_component: Annotated[
-        Literal["exact", "diverse", "learned"],
+        Literal["exact", "diverse", "learned", "auto"],
         about(
             "`exact`: one input a branch. `diverse`: also samples from the ranges that the path allows. "
-            "`learned`: whichever finds more for its time.",
+            "`learned`: whichever finds more for its time. `auto`: `exact` beside AFL++, whose mutations "
+            "bring the variety, and otherwise `learned`.",
             "SYMCC_SOLVER_COMPONENT",
         ),
-    ] = "learned"
+    ] = "auto"
     focus_bytes: Annotated[
         str | None, about("Only the bytes `start-end`, both included, are symbolic.", "SYMCC_FOCUS_BYTES")
     ] = None

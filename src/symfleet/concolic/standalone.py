@@ -24,7 +24,7 @@ from symfleet.concolic.layout import MAX_NODES
 from symfleet.concolic.memory_file import memory_file
 from symfleet.concolic.orders import Order
 from symfleet.concolic.results import BRANCH_MAP_KEYS, Candidate
-from symfleet.concolic.settings import EngineSettings, about
+from symfleet.concolic.settings import EngineSettings, Strategy, about
 from symfleet.concolic.trace import SharedTrace
 from symfleet.concolic.warm import warm_engine
 from symfleet.dictionary import read_dictionary
@@ -139,7 +139,7 @@ def solve(
         count = (len(stored) - len(MAP_HEADER)) // 4
         branches.merge(np.frombuffer(stored, np.uint32, count, len(MAP_HEADER)) % BRANCH_MAP_KEYS)
     # One run has no finds to learn from.
-    strategy = "exact" if settings.solver_component == "learned" else settings.solver_component
+    strategy: Strategy = "diverse" if settings.solver_component == "diverse" else "exact"
     job = Job(
         new_workspace(0), trace.record, data, branches, 0, strategy, time.monotonic(), deadline, 0, counters
     )
