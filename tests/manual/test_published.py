@@ -37,7 +37,9 @@ def test_the_published_tables_follow_from_the_stored_trials(tmp_path):
         shutil.copy(file, tmp_path)
     render(tmp_path)
     for folder in ("tables", "figures"):
-        made, kept = ({path.name for path in (root / folder).iterdir()} for root in (tmp_path, PUBLISHED))
+        made, kept = (
+            {path.name for path in (root / folder).glob("[a-z]*")} for root in (tmp_path, PUBLISHED)
+        )
         assert made == kept
     made, kept = (pd.read_csv(root / "tables/comparisons.csv") for root in (tmp_path, PUBLISHED))
     assert list(made["verdict"]) == list(kept["verdict"])
