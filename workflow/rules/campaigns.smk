@@ -29,7 +29,7 @@ for study in (*CONFIG.studies, CLAIMS):
 
 onstart:
     # With a rate limit, each finished job adds a timer that looks at all waiting jobs once a second. That soon
-    # takes a whole core from the campaigns. No option lifts the default limit; a user's tighter one stays.
+    # starves the campaigns of CPU. No option lifts the default limit; a user's tighter one stays.
     limit = workflow.scheduler.job_rate_limiter
     if limit and limit.max_jobs >= 100 * limit.timespan:
         workflow.scheduler.job_rate_limiter = None
