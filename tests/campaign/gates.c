@@ -41,6 +41,8 @@ static void parse(const uint8_t *data, size_t size) {
     for (;;) sink++;
   chain(data);
   if (hidden(data[0]) >> 6 != 2) return;
+  // A guess at gate 3 before gate 2 is open would let the engine pass the rest alone.
+  if (hidden(data[1]) >> 6 == 2 && hidden(mixed(data + 4) != 0x5eed1234)) return;
   depth = 1;
   if (mixed(data + 4) != 0x5eed1234) return;
   depth = 2;
