@@ -106,6 +106,8 @@ def test_attach_joins_the_users_afl_and_leaves_it_running(lab, afl_folder):
         "./gates.afl",
         "@@",
     ]
+    # One stroke of havoc can guess gates 1 and 3 together.
+    (lab.seeds / "guessed").write_bytes(b"\xb7\xb7".ljust(68, b"x"))
     symfleet = lab.command("", "")[0]
     mutator = {"AFL_CUSTOM_MUTATOR_LIBRARY": lab.run([symfleet, "mutator"]).strip()}
     afl = subprocess.Popen(
@@ -159,6 +161,27 @@ def test_the_afl_arm_keeps_the_times_of_its_finds_over_a_resume(lab, afl_folder)
     assert set(first) <= set(second)
     assert all(seconds > 2 for _, seconds in set(second) - set(first))
     assert again.afl_executions > summary.afl_executions
+
+
+def test_the_cmplog_instance_is_not_made_to_rewrite_its_dictionary(lab, afl_folder):
+    """AFL++ does that whenever it writes `fuzzer_stats`."""
+    settings = CampaignSettings(
+        arm="afl",
+        np=2,
+        seconds=6,
+        seeds=lab.seeds,
+        afl_program=Program(lab.built / "gates.afl"),
+        cmplog_binary=lab.built / "gates.cmplog",
+        afl_folder=afl_folder,
+        oversubscribe=True,
+    )
+    readings = []
+    summary = run_campaign(
+        settings, lab.out, lambda live: readings.append([afl.executions for afl in live.afl])
+    )
+    with_cmplog, without = ({runs for runs in column if runs} for column in zip(*readings, strict=True))
+    assert len(with_cmplog) <= 2 < len(without)
+    assert summary.afl[0].executions > max(with_cmplog, default=0)
 
 
 @pytest.mark.parametrize("control", [True, False])

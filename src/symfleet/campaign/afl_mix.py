@@ -23,7 +23,6 @@ _LAF_INSTANCES = (3, 11, 19)
 _ENVIRONMENT = {
     "AFL_AUTORESUME": "1",
     "AFL_FAST_CAL": "1",
-    "AFL_FUZZER_STATS_UPDATE_INTERVAL": "1",
     "AFL_IGNORE_SEED_PROBLEMS": "1",
     "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES": "1",
     "AFL_NO_AFFINITY": "1",
@@ -52,6 +51,10 @@ def recipe(settings: CampaignSettings, index: int, *, late: bool) -> Recipe:
         environment["AFL_IMPORT_FIRST"] = "1"
     if settings.cmplog_binary and index % 2 == 0:
         options += ["-c", str(settings.cmplog_binary.absolute()), "-l", "2AT" if index % 4 else "2"]
+    else:
+        # With its statistics AFL++ rewrites a file for each token that it has learnt. CmpLog learns
+        # thousands, which can take most of a second, so those instances keep AFL++'s one minute.
+        environment["AFL_FUZZER_STATS_UPDATE_INTERVAL"] = "1"
     if index % 10 == 5:
         # Beside a custom mutator, AFL++ runs MOpt only in turn with its usual stages.
         options += ["-L", "-1" if settings.channel_in_use.live_channel else "0"]

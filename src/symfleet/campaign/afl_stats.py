@@ -21,16 +21,24 @@ def read_stats(fuzzer: Path) -> dict[str, str]:
 
 
 def refresh(instance: AflInstance, fuzzer: Path) -> None:
-    """Older versions rewrite the file in place. If a part is missing, the last reading stays."""
+    """Older versions rewrite the file in place. If a part is missing, the last reading stays.
+
+    The file can be a minute old, so the folders have their say in what has been kept.
+    """
     stats = read_stats(fuzzer)
     with contextlib.suppress(KeyError, ValueError):
         instance.executions = int(stats["execs_done"])
         instance.edges = int(stats["edges_found"])
         instance.total_edges = int(stats["total_edges"])
-        instance.queue = int(stats["corpus_count"])
-        instance.crashes = int(stats["saved_crashes"])
-        instance.hangs = int(stats["saved_hangs"])
+        instance.queue = max(int(stats["corpus_count"]), len(entry_names(fuzzer / "queue")))
+        instance.crashes = max(int(stats["saved_crashes"]), _numbered(fuzzer / "crashes"))
+        instance.hangs = max(int(stats["saved_hangs"]), _numbered(fuzzer / "hangs"))
         instance.stability = float(stats["stability"].rstrip("%"))
+
+
+def _numbered(folder: Path) -> int:
+    """A resume moves crashes and hangs aside, and their ids go on."""
+    return max((int(name[3:].partition(",")[0]) + 1 for name in entry_names(folder)), default=0)
 
 
 def scanned(fuzzers: Iterable[Path], peer: str) -> int:

@@ -70,7 +70,10 @@ def _afl_rows(summary: Summary) -> list[tuple[str, str]]:
     rows += (
         (
             f" {afl.name}",
-            f"{afl.state}, {afl.edges:,} edges, {afl.queue:,} in queue, {afl.executions:,} runs",
+            f"{afl.state}, {afl.edges:,} edges, {afl.queue:,} in queue, {afl.executions:,} runs"
+            + (
+                " (edges and runs lag up to a minute)" if afl.state == RUNNING and "-c" in afl.options else ""
+            ),
         )
         for index, afl in enumerate(summary.afl)
         if index < _LISTED_INSTANCES or afl.state.startswith("died")
