@@ -33,6 +33,9 @@ def test_afl_imports_a_concolic_find_and_the_engine_extends_an_afl_find(lab, cha
     lab.environment |= {"SYMCC_EMIT_HINTS": "1"}
     campaign = lab.start(lab.command("hybrid", "gates", "--no-adaptive", "--set", f"live_channel={channel}"))
     deepest_gate_passed(lab, campaign)
+    of_the_channel = {"channel.imported", "hints.in_place", "pinned_havoc.runs"}
+    expected = of_the_channel if channel == "on" else set()
+    lab.wait_for(lambda: (live := lab.live()) and expected <= set(live.counters), campaign)
     stop(lab, campaign)
     true_name = Receipts(lab.out / "fuzzer01").true_name
     imports = [path for path in lab.entries("fuzzer01/queue") if ",sync:symcc01," in true_name(path.name)]
@@ -41,8 +44,7 @@ def test_afl_imports_a_concolic_find_and_the_engine_extends_an_afl_find(lab, cha
     assert summary.published >= summary.scanned >= summary.imported == len(imports)
     assert {find.source for find in finds(lab.out)} == {"seed", "symcc01", "fuzzer01"}
     assert not {find.path for find in finds(lab.out)} & set(imports)
-    for counter in ("channel.imported", "hints.in_place", "pinned_havoc.runs"):
-        assert (counter in summary.counters) == (channel == "on")
+    assert of_the_channel & set(summary.counters) == expected
 
 
 def test_a_parked_core_goes_to_afl_and_comes_back(lab):
