@@ -1,7 +1,7 @@
 # The evidence in results/published. Its tables keep what they hold, so it can be run in pieces:
 #   ./run.sh headline --configfile config/published.yaml --config targets=png
 name: published
-series: published-1
+series: published-2
 run: [headline, lasting]
 
 studies:

@@ -1,6 +1,6 @@
 # The ablations that the defaults and the baseline were chosen from, on the five targets that symfleet is tuned on.
 name: tuning
-series: tuning-1
+series: tuning-2
 run: [tuning, baseline]
 
 studies:
