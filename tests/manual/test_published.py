@@ -1,4 +1,4 @@
-"""The README's figures are those of the published trials, and today's code still reads them."""
+"""The manual's figures are those of the published trials, and today's code still reads them."""
 
 import shutil
 from pathlib import Path
@@ -10,9 +10,10 @@ from symfleet.analysis.render import render
 
 ROOT = Path(__file__).parents[2]
 PUBLISHED = ROOT / "results/published"
+LASTING = ROOT / "results/published-2"
 
 
-def readme_rows(summary):
+def manual_rows(summary):
     for row in summary.itertuples():
         ratios = (
             "{:.2f} ({:.2f} to {:.2f})".format(*(getattr(row, ratio + end) for end in ("", "_low", "_high")))
@@ -26,22 +27,28 @@ def readme_rows(summary):
         yield "| " + " | ".join((*cells, next(ratios), sooner)) + " |"
 
 
-def test_the_readme_has_every_row_of_the_headline_table():
-    rows = list(readme_rows(pd.read_csv(PUBLISHED / "tables/headline-summary.csv")))
+@pytest.mark.parametrize(
+    ("page", "table"),
+    [
+        ("README.md", PUBLISHED / "tables/headline-summary.csv"),
+        ("docs/results.md", LASTING / "tables/lasting-summary.csv"),
+    ],
+)
+def test_the_manual_has_every_row_of_a_summary(page, table):
+    rows = list(manual_rows(pd.read_csv(table)))
     assert rows
-    assert "---: |\n" + "\n".join(rows) + "\n\n" in (ROOT / "README.md").read_text()
+    assert "---: |\n" + "\n".join(rows) + "\n\n" in (ROOT / page).read_text()
 
 
-def test_the_published_tables_follow_from_the_stored_trials(tmp_path):
-    for file in (*PUBLISHED.glob("*.csv"), PUBLISHED / "study.json"):
+@pytest.mark.parametrize("stored", [PUBLISHED, LASTING])
+def test_the_published_tables_follow_from_the_stored_trials(tmp_path, stored):
+    for file in (*stored.glob("*.csv"), stored / "study.json"):
         shutil.copy(file, tmp_path)
     render(tmp_path)
     for folder in ("tables", "figures"):
-        made, kept = (
-            {path.name for path in (root / folder).glob("[a-z]*")} for root in (tmp_path, PUBLISHED)
-        )
+        made, kept = ({path.name for path in (root / folder).glob("[a-z]*")} for root in (tmp_path, stored))
         assert made == kept
-    made, kept = (pd.read_csv(root / "tables/comparisons.csv") for root in (tmp_path, PUBLISHED))
+    made, kept = (pd.read_csv(root / "tables/comparisons.csv") for root in (tmp_path, stored))
     assert list(made["verdict"]) == list(kept["verdict"])
     for column in ("mean_difference", "ratio", "p_adjusted"):
         assert list(made[column]) == pytest.approx(list(kept[column]))
