@@ -1,9 +1,11 @@
+import contextlib
 import json
 import os
 import signal
 import subprocess
 from pathlib import Path
 
+import psutil
 import pytest
 
 from symfleet.campaign.finds import finds
@@ -35,12 +37,17 @@ def test_it_solves_a_chain_and_keeps_the_crash_and_the_hang(lab, afl, arguments)
 
 
 def test_the_serial_arm_stays_on_one_core(lab):
-    program = Program(lab.built / "chains.symcc", ("@@",), lab.environment | {"PACE": "1"})
+    # The campaign must outlast the second before the listener's first call.
+    program = Program(lab.built / "chains.symcc", ("@@",), lab.environment | {"PACE": "2000"})
     settings = CampaignSettings(arm="serial", seeds=lab.seeds, program=program, oversubscribe=True)
     cpus = set()
-    summary = run_campaign(
-        settings, lab.out, lambda _: cpus.update(*(process.cpu_affinity() for process in lab.processes()))
-    )
+
+    def look(_):
+        for process in lab.processes():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                cpus.update(process.cpu_affinity())
+
+    summary = run_campaign(settings, lab.out, look)
     assert sorted(cpus) == summary.cpus
     assert (len(cpus), summary.workers, summary.stop_reason) == (1, 1, "dry")
     lab.check_all_links_found()
