@@ -1,7 +1,8 @@
 import pytest
 
 from symfleet.campaign.afl_stats import refresh
-from symfleet.campaign.summary import AflInstance
+from symfleet.campaign.summary import RUNNING, AflInstance, Summary
+from symfleet.cli.report import describe
 
 STATS = """\
 execs_done    : 900
@@ -31,3 +32,11 @@ def test_what_afl_has_kept_counts_before_it_is_reported(tmp_path, files, expecte
     instance = AflInstance(name="fuzzer01")
     refresh(instance, tmp_path)
     assert (instance.queue, instance.crashes, instance.hangs) == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "state", "lags"), [(["-c"], RUNNING, True), ([], RUNNING, False), (["-c"], "stopped", False)]
+)
+def test_the_status_says_whose_figures_lag(options, state, lags):
+    instance = AflInstance(name="fuzzer01", options=options, state=state)
+    assert ("lag up to a minute" in describe(Summary(arm="afl", np=1, afl=[instance]))) == lags

@@ -18,6 +18,19 @@ def stop(lab, campaign):
     return lab.finish(campaign)
 
 
+def afl_arm(lab, afl_folder, seconds, **more):
+    return CampaignSettings(
+        arm="afl",
+        np=2,
+        seconds=seconds,
+        seeds=lab.seeds,
+        afl_program=Program(lab.built / "gates.afl"),
+        afl_folder=afl_folder,
+        oversubscribe=True,
+        **more,
+    )
+
+
 def deepest_gate_passed(lab, campaign):
     """Gates 1 and 3 open only to AFL++, and 2 and 4 only to the engine."""
 
@@ -142,16 +155,7 @@ def test_attach_joins_the_users_afl_and_leaves_it_running(lab, afl_folder):
 
 def test_the_afl_arm_keeps_the_times_of_its_finds_over_a_resume(lab, afl_folder):
     def run(seconds):
-        settings = CampaignSettings(
-            arm="afl",
-            np=2,
-            seconds=seconds,
-            seeds=lab.seeds,
-            afl_program=Program(lab.built / "gates.afl"),
-            cmplog_binary=lab.built / "gates.cmplog",
-            afl_folder=afl_folder,
-            oversubscribe=True,
-        )
+        settings = afl_arm(lab, afl_folder, seconds, cmplog_binary=lab.built / "gates.cmplog")
         summary = run_campaign(settings, lab.out)
         return summary, [(find.source, find.seconds) for find in finds(lab.out)]
 
@@ -167,16 +171,7 @@ def test_the_afl_arm_keeps_the_times_of_its_finds_over_a_resume(lab, afl_folder)
 
 def test_the_cmplog_instance_is_not_made_to_rewrite_its_dictionary(lab, afl_folder):
     """AFL++ does that whenever it writes `fuzzer_stats`."""
-    settings = CampaignSettings(
-        arm="afl",
-        np=2,
-        seconds=6,
-        seeds=lab.seeds,
-        afl_program=Program(lab.built / "gates.afl"),
-        cmplog_binary=lab.built / "gates.cmplog",
-        afl_folder=afl_folder,
-        oversubscribe=True,
-    )
+    settings = afl_arm(lab, afl_folder, 6, cmplog_binary=lab.built / "gates.cmplog")
     readings = []
     summary = run_campaign(
         settings, lab.out, lambda live: readings.append([afl.executions for afl in live.afl])
@@ -188,16 +183,7 @@ def test_the_cmplog_instance_is_not_made_to_rewrite_its_dictionary(lab, afl_fold
 
 @pytest.mark.parametrize("control", [True, False])
 def test_the_afl_arm_heeds_the_channel_only_as_the_control(lab, afl_folder, control):
-    settings = CampaignSettings(
-        arm="afl",
-        np=2,
-        seconds=3,
-        seeds=lab.seeds,
-        afl_program=Program(lab.built / "gates.afl"),
-        afl_folder=afl_folder,
-        channel=ChannelSettings(data_coverage=True, afl_control=control),
-        oversubscribe=True,
-    )
+    settings = afl_arm(lab, afl_folder, 3, channel=ChannelSettings(data_coverage=True, afl_control=control))
     summary = run_campaign(settings, lab.out)
     first, second = summary.afl
     assert ("sharing.delivered" in summary.counters) == control
