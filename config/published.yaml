@@ -1,6 +1,6 @@
-# The evidence in results/published-2. Its tables keep what they hold, so it can be run in pieces:
+# The evidence in results/published. Its tables keep what they hold, so it can be run in pieces:
 #   ./run.sh headline --configfile config/published.yaml --config targets=png
-name: published-2
+name: published
 series: published-2
 run: [headline, lasting]
 

@@ -10,7 +10,6 @@ from symfleet.analysis.render import render
 
 ROOT = Path(__file__).parents[2]
 PUBLISHED = ROOT / "results/published"
-LASTING = ROOT / "results/published-2"
 
 
 def manual_rows(summary):
@@ -27,28 +26,23 @@ def manual_rows(summary):
         yield "| " + " | ".join((*cells, next(ratios), sooner)) + " |"
 
 
-@pytest.mark.parametrize(
-    ("page", "table"),
-    [
-        ("README.md", PUBLISHED / "tables/headline-summary.csv"),
-        ("docs/results.md", LASTING / "tables/lasting-summary.csv"),
-    ],
-)
-def test_the_manual_has_every_row_of_a_summary(page, table):
-    rows = list(manual_rows(pd.read_csv(table)))
+@pytest.mark.parametrize(("page", "study"), [("README.md", "headline"), ("docs/results.md", "lasting")])
+def test_the_manual_has_every_row_of_a_summary(page, study):
+    rows = list(manual_rows(pd.read_csv(PUBLISHED / f"tables/{study}-summary.csv")))
     assert rows
     assert "---: |\n" + "\n".join(rows) + "\n\n" in (ROOT / page).read_text()
 
 
-@pytest.mark.parametrize("stored", [PUBLISHED, LASTING])
-def test_the_published_tables_follow_from_the_stored_trials(tmp_path, stored):
-    for file in (*stored.glob("*.csv"), stored / "study.json"):
+def test_the_published_tables_follow_from_the_stored_trials(tmp_path):
+    for file in (*PUBLISHED.glob("*.csv"), PUBLISHED / "study.json"):
         shutil.copy(file, tmp_path)
     render(tmp_path)
     for folder in ("tables", "figures"):
-        made, kept = ({path.name for path in (root / folder).glob("[a-z]*")} for root in (tmp_path, stored))
+        made, kept = (
+            {path.name for path in (root / folder).glob("[a-z]*")} for root in (tmp_path, PUBLISHED)
+        )
         assert made == kept
-    made, kept = (pd.read_csv(root / "tables/comparisons.csv") for root in (tmp_path, stored))
+    made, kept = (pd.read_csv(root / "tables/comparisons.csv") for root in (tmp_path, PUBLISHED))
     assert list(made["verdict"]) == list(kept["verdict"])
     for column in ("mean_difference", "ratio", "p_adjusted"):
         assert list(made[column]) == pytest.approx(list(kept[column]))
