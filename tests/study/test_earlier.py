@@ -33,7 +33,7 @@ def plan(*requested, **overrides):
     return Plan(config, Catalog([Path(__file__).parents[2] / "targets"], {}), 2, requested)
 
 
-def run(*requested, processor="one", **overrides):
+def run(*requested, processor="one", system="", **overrides):
     """A stand-in plays the campaigns. Afterwards their folders are gone, as in a new clone."""
     made = plan(*requested, **overrides)
     for design in made.pending.values():
@@ -45,7 +45,7 @@ def run(*requested, processor="one", **overrides):
         replay = Replay(total_edges=999, seed_edges=9, inputs=5, curve=[(0, 9), (1 / 3, edges)], faults={})
         write_json(design.folder / "replay.json", replay)
         attempts.close(
-            Record(started="", machine=Machine(processor, 2, 2, 1, ""), versions={"cc": processor})
+            Record(started="", machine=Machine(processor, 2, 2, 1, system), versions={"cc": processor})
         )
     collect(made)
     shutil.rmtree("results/campaigns", ignore_errors=True)
@@ -72,6 +72,15 @@ def test_the_provenance_of_every_piece_is_kept():
     assert sorted(machine.processor for machine in manifest.machines.values()) == ["one", "two"]
     assert manifest.versions["cc"] == ["one", "two"]
     assert [notes.target for notes in manifest.builds] == ["png", "xml"]
+
+
+def test_every_system_is_named_though_the_hardware_is_alike():
+    run(targets="png", rounds=1, system="first")
+    run(targets="png", system="second")
+    run(targets="xml", system="third")
+    manifest = read_stored(FOLDER).manifest
+    assert len(manifest.machines) == 1
+    assert manifest.versions["system"] == ["first", "second", "third"]
 
 
 @pytest.mark.parametrize(("change", "leaving", "left"), [({"series": "new"}, 8, 4), ({"seconds": 20}, 4, 8)])

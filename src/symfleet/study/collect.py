@@ -75,9 +75,14 @@ class _Collection:
         self._measured[design.name], others = measured(design, record)
         for table, rows in others.items():
             self.tables[table] += rows
-        self.machines[self._measured[design.name]["hardware"]] = record.machine
+        self._add_machine(self._measured[design.name]["hardware"], record.machine)
         for program, version in {**record.versions, _source_of(design): design.code[:12]}.items():
             self.versions[program].add(version)
+
+    def _add_machine(self, id_: str, machine: Machine) -> None:
+        # One machine stands for all with its id, but their kernels and C libraries may differ.
+        self.machines[id_] = machine
+        self.versions["system"].add(machine.system)
 
     def _carry_over(self) -> None:
         stored, names = read_stored(self._plan.folder), self._plan.only_stored
@@ -89,10 +94,9 @@ class _Collection:
         for name, rows in self.tables.items():
             table = getattr(stored, name)
             rows += table[table["campaign"].isin(names)].to_dict("records")
-        self.machines = {
-            id_: m for id_, m in stored.manifest.machines.items() if id_ in set(trials["hardware"])
-        }
         self.versions.update({program: set(found) for program, found in stored.manifest.versions.items()})
+        for id_ in set(trials["hardware"]) & stored.manifest.machines.keys():
+            self._add_machine(id_, stored.manifest.machines[id_])
         for design in self._plan.designs.values():
             self.versions[_source_of(design)] &= {design.code[:12]}
 
